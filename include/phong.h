@@ -1,0 +1,323 @@
+/* phong: draws 3D models with the Phong reflection model, with no display or graphics driver.
+ *
+ * A zero field of a description means its default; where zero is a real value, start from the
+ * phong_default_* function. Angles are degrees and lengths are the model's own units. Calls copy
+ * what they keep, and never print, exit or abort. Any number of threads may draw one scene at
+ * once, each with its own renderer. */
+#ifndef PHONG_H
+#define PHONG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define PHONG_VERSION "0.1.0"
+#define PHONG_MAX_SIZE 32768 /* pixels along a side of a picture */
+
+/* ---- Errors ---- */
+
+typedef enum phong_status {
+    PHONG_OK,
+    PHONG_ERROR_ARGUMENT,   /* the caller's description makes no sense */
+    PHONG_ERROR_FILE,       /* a file could not be read or written */
+    PHONG_ERROR_FORMAT,     /* a model is damaged, or holds nothing to draw */
+    PHONG_ERROR_LIMIT,      /* past a stated limit */
+    PHONG_ERROR_MEMORY,     /* an allocation failed */
+    PHONG_ERROR_UNSUPPORTED /* not in this build, or not on this machine */
+} phong_status;
+
+/* Filled in when a call fails. Every call accepts NULL instead. */
+typedef struct phong_error {
+    phong_status status;
+    char message[1024]; /* one line that names the file, the place and the cause */
+} phong_error;
+
+/* ---- Colours, materials and lights ---- */
+
+typedef struct phong_vec3 {
+    double x, y, z;
+} phong_vec3;
+
+typedef struct phong_color {
+    float r, g, b;
+    bool encoded; /* display values, which the view's gamma decodes; otherwise linear light */
+} phong_color;
+
+/* The encoded colour that CSS writes as #rrggbb. */
+phong_color phong_hex(uint32_t rrggbb);
+
+typedef enum phong_highlight { PHONG_HIGHLIGHT_PHONG, PHONG_HIGHLIGHT_BLINN } phong_highlight;
+
+typedef struct phong_material {
+    phong_color diffuse, specular, emissive;
+    phong_color ambient; /* counts only with has_ambient; otherwise it follows diffuse */
+    bool has_ambient;
+    float shininess;
+    phong_highlight highlight;
+    float transparency; /* 1 - opacity */
+    bool unlit;         /* shows diffuse + emissive, whatever the lights */
+    bool single_sided;  /* PHONG_CULL_AUTO drops its back faces */
+} phong_material;
+
+phong_material phong_default_material(void);
+
+typedef enum phong_light_kind { PHONG_DIRECTIONAL, PHONG_POINT, PHONG_SPOT } phong_light_kind;
+
+/* Camera space has X to the right and Y up, and looks along -Z. */
+typedef enum phong_space { PHONG_WORLD, PHONG_CAMERA } phong_space;
+
+/* The intensity that delivers 1 at the scene's centre, or at half its radius if that is further. */
+#define PHONG_AUTO_INTENSITY (-1.0)
+
+typedef struct phong_light {
+    phong_light_kind kind;
+    phong_space space;
+    phong_vec3 position;  /* point and spot lights */
+    phong_vec3 direction; /* the way the light travels; zero aims a spot at the scene's centre */
+    phong_color color;
+    double intensity;
+    double attenuation[3]; /* c, l, q: light falls as 1 / (c + l d + q d^2) */
+    double inner, outer;   /* a spot's half-angles: full light inside inner, none outside outer */
+} phong_light;
+
+/* White, of automatic intensity, with inverse-square fall-off and a cone of 20 to 30 degrees. */
+phong_light phong_default_light(phong_light_kind kind);
+
+/* ---- Scenes ---- */
+
+/* How the polygons round a vertex are weighed. AUTO takes the model's own normals where it has
+ * them, and weighs by angle times area elsewhere. */
+typedef enum phong_normals {
+    PHONG_NORMALS_AUTO,
+    PHONG_NORMALS_UNIFORM,
+    PHONG_NORMALS_ANGLE,
+    PHONG_NORMALS_AREA
+} phong_normals;
+
+typedef struct phong_smoothing {
+    phong_normals normals;
+    double crease;   /* polygons further apart keep a sharp edge; counts only with has_crease */
+    bool has_crease; /* the default is 40 for files and 180 for arrays */
+} phong_smoothing;
+
+/* A mesh in the caller's arrays. Polygons meet where they share an index. */
+typedef struct phong_mesh {
+    size_t vertex_count;
+    const float *positions;         /* x, y, z for each vertex */
+    const double *double_positions; /* instead of positions, for models far from the origin */
+    const float *normals;           /* optional: x, y, z for each vertex */
+    const float *colors;            /* optional: linear r, g, b for each vertex */
+    size_t face_count;
+    const uint32_t *indices;    /* face after face, anticlockwise; NULL counts 0, 1, 2, ... */
+    uint32_t face_size;         /* corners of every face: 3 by default, 2 for lines, 1 for points */
+    const uint32_t *face_sizes; /* instead of face_size: corners of each face */
+    const phong_material *material;
+    phong_smoothing smoothing;
+    size_t instance_count;    /* 0 places the mesh once, as it is */
+    const double *transforms; /* for each instance, a row-major affine 4x4 matrix */
+} phong_mesh;
+
+typedef struct phong_load_options {
+    phong_smoothing smoothing;
+    bool literal_mtl;       /* follow the MTL specification, not what exporters mean by it */
+    const char *asset_root; /* side files may come from under this folder, too */
+    int threads;            /* default: all usable cores */
+} phong_load_options;
+
+typedef struct phong_scene phong_scene;
+
+/* An empty scene, or NULL when memory runs out. */
+phong_scene *phong_scene_create(void);
+void phong_scene_destroy(phong_scene *scene);
+
+/* These three add to a scene, and leave it as it was when they fail. */
+phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *mesh, phong_error *error);
+/* "sphere", "torus", "cube", "knot" or "plane"; "sphere:8" sets the number of segments. */
+phong_status phong_scene_add_shape(phong_scene *scene, const char *shape,
+                                   const phong_smoothing *smoothing, phong_error *error);
+/* An OBJ, STL or PLY file; "-" is standard input and "@sphere" a shape. options may be NULL. */
+phong_status phong_scene_load(phong_scene *scene, const char *path,
+                              const phong_load_options *options, phong_error *error);
+
+/* The axis that cameras keep upright. The default comes from the first model's format. */
+phong_status phong_scene_set_up(phong_scene *scene, phong_vec3 up, phong_error *error);
+
+typedef struct phong_names {
+    size_t count;
+    const char *const *items;
+} phong_names;
+
+/* Counts include every instance. The pointers last until the scene changes. */
+typedef struct phong_scene_info {
+    uint64_t vertices, polygons, triangles, lines, points;
+    size_t meshes, instances;
+    phong_vec3 min, max; /* bounds of what is drawn */
+    phong_vec3 up;
+    phong_names materials, textures, warnings;
+    phong_names inputs; /* every file that the models name, loaded or not, and the models */
+} phong_scene_info;
+
+phong_scene_info phong_scene_describe(const phong_scene *scene);
+
+/* ---- Cameras ---- */
+
+typedef struct phong_camera {
+    phong_vec3 eye, target;
+    phong_vec3 up; /* default: the scene's */
+    double fov;    /* vertical; default 30 */
+    bool ortho;
+    double ortho_height; /* default: what fov spans at the target */
+    double near, far;    /* distances along the axis; default: none */
+} phong_camera;
+
+/* A request for a camera. What it leaves open is fitted so that the scene fills the picture. */
+typedef struct phong_framing {
+    phong_camera camera;      /* the lens; also the eye and target, if the flags say so */
+    bool has_eye, has_target; /* an eye replaces azimuth, elevation and distance */
+    double azimuth;           /* 0 faces the front, and it grows toward +X */
+    double elevation;         /* -90 to 90 */
+    double distance;          /* from the target; default: fitted */
+    bool turntable;           /* leave room for every angle of phong_turn_camera */
+} phong_framing;
+
+/* From azimuth 35 and elevation 25. */
+phong_framing phong_default_framing(void);
+
+/* aspect is the picture's width over its height. */
+phong_status phong_frame_scene(const phong_scene *scene, const phong_framing *framing,
+                               double aspect, phong_camera *camera, phong_error *error);
+
+/* The camera moved round the scene's up axis through its target, as azimuth grows. */
+phong_camera phong_turn_camera(const phong_scene *scene, phong_camera camera, double degrees);
+
+/* ---- Rendering ---- */
+
+typedef enum phong_shading { PHONG_PHONG, PHONG_GOURAUD, PHONG_FLAT } phong_shading;
+typedef enum phong_quads { PHONG_QUADS_BILINEAR, PHONG_QUADS_SPLIT } phong_quads;
+typedef enum phong_cull { PHONG_CULL_AUTO, PHONG_CULL_NONE, PHONG_CULL_BACK } phong_cull;
+
+typedef enum phong_rig {
+    PHONG_RIG_AUTO,   /* STUDIO, unless the view has lights of its own */
+    PHONG_RIG_STUDIO, /* follows the camera */
+    PHONG_RIG_FIXED,  /* stays in the world and lights every side */
+    PHONG_RIG_HEAD,   /* one light along the camera's axis */
+    PHONG_RIG_NONE
+} phong_rig;
+
+/* Bits that choose fields of a material. OPACITY stands for transparency. */
+enum {
+    PHONG_SET_AMBIENT = 1,
+    PHONG_SET_DIFFUSE = 2,
+    PHONG_SET_SPECULAR = 4,
+    PHONG_SET_EMISSIVE = 8,
+    PHONG_SET_SHININESS = 16,
+    PHONG_SET_HIGHLIGHT = 32,
+    PHONG_SET_OPACITY = 64
+};
+
+#define PHONG_GAMMA_SRGB 0.0F
+#define PHONG_GAMMA_NONE 1.0F
+
+/* Every pointer may be NULL. */
+typedef struct phong_view {
+    int width, height;          /* default: the image's, or else 1024 */
+    int samples;                /* 1, 4 or 16; default 4 */
+    const phong_camera *camera; /* default: phong_default_framing */
+    phong_shading shading;
+    phong_quads quads;
+    phong_cull cull;
+    float gamma;                   /* PHONG_GAMMA_SRGB, PHONG_GAMMA_NONE, or an exponent like 2.2 */
+    const phong_color *background; /* default: transparent */
+    const phong_color *ambient;
+    phong_rig rig;
+    const phong_light *lights; /* shine as well as the rig */
+    size_t light_count;
+    const phong_color *color; /* of surfaces to which the model gives none */
+    phong_material material;  /* its material_fields replace those of every material */
+    unsigned material_fields; /* PHONG_SET_* bits */
+    float point_size;         /* pixels across points and lines; default: from their spacing */
+} phong_view;
+
+/* RGBA bytes with straight alpha, top row first. */
+typedef struct phong_image {
+    uint8_t *pixels;
+    int width, height;
+    size_t stride; /* bytes from row to row; default 4 * width */
+} phong_image;
+
+typedef struct phong_renderer_options {
+    int threads;     /* default: all usable cores */
+    const char *isa; /* "scalar", "sse", "avx2", "avx512" or "neon"; default: the best here */
+} phong_renderer_options;
+
+/* Holds threads and working memory, for one caller at a time. It works on after fork(). */
+typedef struct phong_renderer phong_renderer;
+
+/* options may be NULL. Returns NULL on failure. */
+phong_renderer *phong_renderer_create(const phong_renderer_options *options, phong_error *error);
+void phong_renderer_destroy(phong_renderer *renderer);
+
+/* The threads and instruction set in use. */
+phong_renderer_options phong_renderer_describe(const phong_renderer *renderer);
+
+/* Draws into the caller's pixels. Where they are NULL, allocates them for phong_image_free. */
+phong_status phong_render(phong_renderer *renderer, const phong_scene *scene,
+                          const phong_view *view, phong_image *image, phong_error *error);
+
+/* The same pictures as count calls of phong_render, sooner when they are small. */
+phong_status phong_render_views(phong_renderer *renderer, const phong_scene *scene,
+                                const phong_view *views, phong_image *images, size_t count,
+                                phong_error *error);
+
+void phong_image_free(phong_image *image);
+
+/* Writes a .png, .ppm or .raw file, whole or not at all. gamma is the view's. */
+phong_status phong_image_save(const phong_image *image, float gamma, const char *path,
+                              phong_error *error);
+
+/* ---- The reflection model itself, through the renderer's own kernel ---- */
+
+typedef struct phong_lighting {
+    phong_material material;
+    phong_color ambient;
+    const phong_light *lights; /* in world space; an automatic intensity counts as 1 */
+    size_t light_count;
+    phong_vec3 eye;
+    float gamma; /* decodes encoded colours */
+} phong_lighting;
+
+/* Linear r, g, b, unclamped. The total includes the emissive colour. */
+typedef struct phong_terms {
+    float ambient[3], diffuse[3], specular[3], total[3];
+} phong_terms;
+
+/* Lights count points. Normals may have any length; a zero one faces the eye. */
+phong_status phong_light_points(const phong_lighting *lighting, const phong_vec3 *positions,
+                                const phong_vec3 *normals, size_t count, phong_terms *terms,
+                                phong_error *error);
+
+typedef struct phong_quad_point {
+    bool inside; /* if not, the rest is 0 */
+    float u, v;  /* u runs from corner 0 to corner 1, and v from corner 0 to corner 3 */
+    phong_terms terms;
+} phong_quad_point;
+
+/* Lights a point of a convex quad, with the normal interpolated from all four corners. */
+phong_status phong_light_quad(const phong_lighting *lighting, const phong_vec3 corners[4],
+                              const phong_vec3 normals[4], phong_vec3 point,
+                              phong_quad_point *result, phong_error *error);
+
+/* The unit normals that the renderer would use: x, y, z for each corner of each face, in the order
+ * of mesh->indices, because a vertex on a crease has several. */
+phong_status phong_vertex_normals(const phong_mesh *mesh, float *normals, phong_error *error);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,77 @@
+/* What readers and shapes use to fill a scene. */
+#ifndef PHONG_SCENE_BUILDER_H
+#define PHONG_SCENE_BUILDER_H
+
+#include "base/error.h"
+#include "base/pool.h"
+#include "base/vector.h"
+
+#define NO_INDEX UINT32_MAX
+
+enum {
+    MAX_CORNERS = 1500000000,    /* of a mesh; also its positions, normals and colours */
+    MAX_PRIMITIVES = 2000000000, /* triangles, lines and points of a scene, with instances */
+    DEFAULT_MATERIAL = 0         /* every scene has it */
+};
+
+/* A mesh as a file lists it. The arrays come from base/memory.h, and every index is in range. */
+typedef struct mesh_source {
+    size_t position_count;
+    double *positions;      /* x, y, z; faces with a non-finite corner are dropped with a warning */
+    float *float_positions; /* instead of positions, where the file holds floats */
+    size_t normal_count;
+    float *normals; /* x, y, z of any length, or NULL; unusable ones are computed instead */
+    size_t color_count;
+    float *colors;       /* r, g, b from 0 to 1, or NULL */
+    bool colors_encoded; /* as display values */
+
+    /* A face of one corner is a point, of two a line, and of more a polygon. */
+    size_t face_count;
+    uint32_t face_size;    /* corners of every face, if face_starts is NULL */
+    uint32_t *face_starts; /* each face's first corner, and then the number of corners */
+
+    uint32_t *corners;        /* each corner's position; NULL counts 0, 1, 2, ... */
+    uint32_t *corner_normals; /* each corner's normal or NO_INDEX; NULL: as its position */
+    uint32_t *corner_colors;  /* each corner's colour or NO_INDEX; NULL: as its position */
+
+    uint32_t material;        /* of every face, if face_materials is NULL */
+    uint32_t *face_materials; /* from ph_scene_add_material, or DEFAULT_MATERIAL */
+    uint32_t *face_groups;    /* smoothing groups, 0 for a faceted face; NULL if there are none */
+
+    bool join_by_index; /* otherwise polygons meet wherever positions are equal */
+    phong_smoothing smoothing;
+} mesh_source;
+
+/* Frees the arrays and zeroes the source. */
+void ph_source_free(mesh_source *source);
+
+/* Makes a mesh and places it once, as it is. Frees the source, also on failure. name starts each
+ * message and warning. Nothing to draw is an error. */
+phong_status ph_scene_add_source(phong_scene *scene, mesh_source *source, const char *name,
+                                 pool *workers, phong_error *error);
+
+/* Without has_color, the diffuse colour gives way to the view's, or to the default. */
+phong_status ph_scene_add_material(phong_scene *scene, const char *name,
+                                   const phong_material *material, bool has_color, uint32_t *index,
+                                   phong_error *error);
+
+/* These three fill the lists of phong_scene_info. */
+PRINTF_LIKE(3)
+phong_status ph_scene_warn(phong_scene *scene, phong_error *error, const char *format, ...);
+phong_status ph_scene_add_input(phong_scene *scene, const char *path, phong_error *error);
+phong_status ph_scene_add_texture(phong_scene *scene, const char *name, phong_error *error);
+
+/* A format's up axis. It counts only before the scene's first mesh, and if the user set none. */
+void ph_scene_suggest_up(phong_scene *scene, dvec3 up);
+
+/* How much a scene held at some moment. */
+typedef struct scene_mark {
+    size_t meshes, instances, materials, textures, warnings, inputs;
+    dvec3 up;
+} scene_mark;
+
+scene_mark ph_scene_mark(const phong_scene *scene);
+/* Takes back all that was added since the mark. */
+void ph_scene_restore(phong_scene *scene, scene_mark mark);
+
+#endif
