@@ -136,7 +136,7 @@ phong_scene *phong_scene_create(void);
 void phong_scene_destroy(phong_scene *scene);
 
 /* These three add to a scene, and leave it as it was when they fail. */
-phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *mesh, phong_error *error);
+phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error);
 /* "sphere", "torus", "cube", "knot" or "plane"; "sphere:8" sets the number of segments. */
 phong_status phong_scene_add_shape(phong_scene *scene, const char *shape,
                                    const phong_smoothing *smoothing, phong_error *error);
@@ -313,8 +313,8 @@ phong_status phong_light_quad(const phong_lighting *lighting, const phong_vec3 c
                               phong_quad_point *result, phong_error *error);
 
 /* The unit normals that the renderer would use: x, y, z for each corner of each face, in the order
- * of mesh->indices, because a vertex on a crease has several. */
-phong_status phong_vertex_normals(const phong_mesh *mesh, float *normals, phong_error *error);
+ * of the indices, because a vertex on a crease has several. */
+phong_status phong_vertex_normals(const phong_mesh *given, float *normals, phong_error *error);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -17,6 +17,9 @@
 /* Fills in error, which may be NULL, and yields status. A macro, so that analysers see that. */
 #define FAIL(error, status, ...) (ph_set_error(error, status, __VA_ARGS__), (status))
 #define FAIL_MEMORY(error) FAIL(error, PHONG_ERROR_MEMORY, "out of memory")
+/* Puts a place, such as a file's name, in front of the message of a call that has failed. */
+#define FAIL_IN(error, status, place)                                                              \
+    FAIL(error, status, "%s: %s", place, (error) ? (error)->message : "")
 
 /* The arguments may include the error's present message, to put a place in front of it. */
 PRINTF_LIKE(3) void ph_set_error(phong_error *error, phong_status status, const char *format, ...);

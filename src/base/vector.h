@@ -10,6 +10,11 @@ typedef phong_vec3 dvec3;
 
 static inline double radians(double degrees) { return degrees * (M_PI / 180); }
 
+/* Scaling by it is exact. 1 for zero. */
+static inline double power_of_two_near(double length) {
+    return length > 0 ? ldexp(1, ilogb(fmax(length, 0x1p-1000))) : 1;
+}
+
 static inline dvec3 dvec3_from(const float xyz[3]) { return (dvec3){xyz[0], xyz[1], xyz[2]}; }
 static inline void dvec3_store(dvec3 a, float xyz[3]) {
     xyz[0] = (float)a.x;
@@ -20,10 +25,12 @@ static inline void dvec3_store(dvec3 a, float xyz[3]) {
 static inline dvec3 dadd(dvec3 a, dvec3 b) { return (dvec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
 static inline dvec3 dsub(dvec3 a, dvec3 b) { return (dvec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
 static inline dvec3 dscale(dvec3 a, double s) { return (dvec3){a.x * s, a.y * s, a.z * s}; }
+static inline dvec3 dabs(dvec3 a) { return (dvec3){fabs(a.x), fabs(a.y), fabs(a.z)}; }
 /* a + b s */
 static inline dvec3 dstep(dvec3 a, dvec3 b, double s) { return dadd(a, dscale(b, s)); }
 static inline double ddot(dvec3 a, dvec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 static inline double dlength(dvec3 a) { return sqrt(ddot(a, a)); }
+static inline double dlargest(dvec3 a) { return fmax(fabs(a.x), fmax(fabs(a.y), fabs(a.z))); }
 static inline bool dfinite(dvec3 a) { return isfinite(a.x) && isfinite(a.y) && isfinite(a.z); }
 static inline bool dzero(dvec3 a) { return a.x == 0 && a.y == 0 && a.z == 0; }
 
@@ -79,6 +86,12 @@ static inline dvec3 affine_vector(const affine *m, dvec3 v) {
 
 static inline dvec3 affine_point(const affine *m, dvec3 p) {
     return dadd(affine_vector(m, p), m->offset);
+}
+
+/* Half the size of the box that holds a transformed box. */
+static inline dvec3 affine_half_box(const affine *m, dvec3 half) {
+    return (dvec3){ddot(dabs(m->rows[0]), half), ddot(dabs(m->rows[1]), half),
+                   ddot(dabs(m->rows[2]), half)};
 }
 
 /* v times the transposed rows. */

@@ -11,7 +11,9 @@
 enum {
     MAX_CORNERS = 1500000000,    /* of a mesh; also its positions, normals and colours */
     MAX_PRIMITIVES = 2000000000, /* triangles, lines and points of a scene, with instances */
-    DEFAULT_MATERIAL = 0         /* every scene has it */
+    MAX_INSTANCES = 10000000,
+    MAX_MATERIALS = 10000000,
+    DEFAULT_MATERIAL = 0 /* every scene has it */
 };
 
 /* A mesh as a file lists it. The arrays come from base/memory.h, and every index is in range. */
@@ -45,6 +47,14 @@ typedef struct mesh_source {
 /* Frees the arrays and zeroes the source. */
 void ph_source_free(mesh_source *source);
 
+/* Makes a mesh, which is not drawn until it is placed. Frees the source, also on failure. name
+ * starts each message and warning. */
+phong_status ph_scene_make_mesh(phong_scene *scene, mesh_source *source, const char *name,
+                                pool *workers, uint32_t *index, phong_error *error);
+/* Adds an instance of a mesh, unless the mesh has nothing to draw. */
+phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affine *transform,
+                            phong_error *error);
+
 /* Makes a mesh and places it once, as it is. Frees the source, also on failure. name starts each
  * message and warning. Nothing to draw is an error. */
 phong_status ph_scene_add_source(phong_scene *scene, mesh_source *source, const char *name,
@@ -68,9 +78,13 @@ void ph_scene_suggest_up(phong_scene *scene, dvec3 up);
 typedef struct scene_mark {
     size_t meshes, instances, materials, textures, warnings, inputs;
     dvec3 up;
+    dbox bounds;
 } scene_mark;
 
 scene_mark ph_scene_mark(const phong_scene *scene);
+/* Fails, with the cause, unless something has been placed since the mark. */
+phong_status ph_scene_require_drawn(const phong_scene *scene, scene_mark mark, const char *name,
+                                    phong_error *error);
 /* Takes back all that was added since the mark. */
 void ph_scene_restore(phong_scene *scene, scene_mark mark);
 

@@ -1,0 +1,41 @@
+/* A mesh as the kernel reads it. */
+#ifndef PHONG_KERNEL_GEOMETRY_H
+#define PHONG_KERNEL_GEOMETRY_H
+
+#include <stdint.h>
+
+/* Every primitive has three corners: a line repeats its second, and a point its first. */
+typedef enum primitive_kind { TRIANGLES, LINES, POINTS, PRIMITIVE_KINDS } primitive_kind;
+
+/* Arrays of floats end with this many spare, so that any record can be loaded as four. */
+enum { RECORD_PADDING = 4 };
+
+typedef enum attribute_name {
+    POSITIONS, /* x, y, z, within a few units of zero */
+    NORMALS,   /* x, y, z of unit length, or zero to face the eye */
+    COLORS,    /* linear r, g, b, a */
+    ATTRIBUTES
+} attribute_name;
+
+static inline uint32_t attribute_floats(attribute_name name) { return name == COLORS ? 4 : 3; }
+
+typedef struct attribute {
+    float *values;     /* NULL if the mesh has none */
+    uint32_t *indices; /* three for each primitive; attributes may share one array */
+} attribute;
+
+/* Primitives are in the file's order. */
+typedef struct geometry {
+    attribute attributes[ATTRIBUTES];
+
+    /* A convex quad is the triangles (0, 1, 2) and (2, 3, 0), so that the corner which each lacks
+     * is the other's second. This holds the other half, or the primitive itself. NULL if none. */
+    uint32_t *partners;
+
+    /* For flat shading, unless every face is one primitive: each primitive's face, and each face's
+     * mean position, Newell normal and mean colour. */
+    uint32_t *faces;
+    float *face_values[ATTRIBUTES];
+} geometry;
+
+#endif

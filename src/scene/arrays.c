@@ -1,0 +1,120 @@
+/* Meshes from the caller's arrays. */
+#include "base/memory.h"
+#include "scene/material.h"
+#include "scene/scene.h"
+
+static phong_status count_corners(const phong_mesh *given, size_t *corners, phong_error *error) {
+    const size_t size = given->face_size ? given->face_size : 3;
+    *corners = given->face_sizes ? 0 : MIN(given->face_count, MAX_CORNERS + 1U) * size;
+    for (size_t face = 0; given->face_sizes && face < given->face_count; face++) {
+        if (given->face_sizes[face] == 0)
+            return FAIL(error, PHONG_ERROR_ARGUMENT, "mesh: face %zu has no corners", face);
+        *corners += given->face_sizes[face];
+    }
+    if (MAX(*corners, given->vertex_count) > MAX_CORNERS)
+        return FAIL(error, PHONG_ERROR_LIMIT, "mesh: past the limit of %d corners", MAX_CORNERS);
+    return PHONG_OK;
+}
+
+static phong_status check_arrays(const phong_mesh *given, size_t *corners, phong_error *error) {
+    if (!given || !given->positions == !given->double_positions)
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "mesh: needs either positions or double_positions");
+    TRY(count_corners(given, corners, error));
+    for (size_t corner = 0; corner < *corners; corner++) {
+        const size_t vertex = given->indices ? given->indices[corner] : corner;
+        if (vertex >= given->vertex_count)
+            return FAIL(error, PHONG_ERROR_ARGUMENT,
+                        "mesh: corner %zu uses vertex %zu, but there are %zu", corner, vertex,
+                        given->vertex_count);
+    }
+    return PHONG_OK;
+}
+
+static void *copy_optional(const void *items, size_t count, size_t size, bool *copied) {
+    void *copy = items ? ph_alloc_copy(items, count, size) : NULL;
+    *copied &= copy || !items;
+    return copy;
+}
+
+static phong_status copy_source(const phong_mesh *given, mesh_source *source, phong_error *error) {
+    size_t corners;
+    TRY(check_arrays(given, &corners, error));
+    const size_t vertices = given->vertex_count;
+    bool copied = true;
+    *source = (mesh_source){.position_count = vertices,
+                            .normal_count = vertices,
+                            .color_count = vertices,
+                            .face_count = given->face_count,
+                            .face_size = given->face_size ? given->face_size : 3,
+                            .join_by_index = true,
+                            .smoothing = given->smoothing};
+    source->positions =
+        copy_optional(given->double_positions, vertices, sizeof(double[3]), &copied);
+    source->float_positions = copy_optional(given->positions, vertices, sizeof(float[3]), &copied);
+    source->normals = copy_optional(given->normals, vertices, sizeof(float[3]), &copied);
+    source->colors = copy_optional(given->colors, vertices, sizeof(float[3]), &copied);
+    source->corners = copy_optional(given->indices, corners, sizeof(uint32_t), &copied);
+    if (given->face_sizes) {
+        uint32_t *starts = source->face_starts =
+            ph_alloc_zeroed(given->face_count + 1, sizeof *starts);
+        for (size_t face = 0; starts && face < given->face_count; face++)
+            starts[face + 1] = starts[face] + given->face_sizes[face];
+        copied &= starts != NULL;
+    }
+    if (!copied)
+        ph_source_free(source);
+    return copied ? PHONG_OK : FAIL_MEMORY(error);
+}
+
+static phong_status place_instances(phong_scene *scene, uint32_t index, const phong_mesh *given,
+                                    phong_error *error) {
+    static const double identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    if (given->instance_count > 0 && !given->transforms)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "mesh: instances need transforms");
+    for (size_t i = 0; i < MAX(given->instance_count, 1); i++) {
+        const double *m = given->instance_count ? given->transforms + 16 * i : identity;
+        const affine transform = {{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}},
+                                  {m[3], m[7], m[11]}};
+        const bool is_affine = m[12] == 0 && m[13] == 0 && m[14] == 0 && m[15] == 1;
+        if (!is_affine || !dfinite(affine_point(&transform, (dvec3){1, 1, 1})))
+            return FAIL(
+                error, PHONG_ERROR_ARGUMENT,
+                "mesh: transform %zu must be finite and row-major, with a last row of 0 0 0 1", i);
+        TRY(ph_scene_place(scene, index, &transform, error));
+    }
+    return PHONG_OK;
+}
+
+static phong_status add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error) {
+    const scene_mark mark = ph_scene_mark(scene);
+    uint32_t material = DEFAULT_MATERIAL, index;
+    if (given && given->material) {
+        TRY(ph_check_material(given->material, error));
+        TRY(ph_scene_add_material(scene, "", given->material, true, &material, error));
+    }
+    mesh_source source;
+    TRY(copy_source(given, &source, error));
+    source.material = material;
+    TRY(ph_scene_make_mesh(scene, &source, "mesh", NULL, &index, error));
+    TRY(place_instances(scene, index, given, error));
+    return ph_scene_require_drawn(scene, mark, "mesh", error);
+}
+
+phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error) {
+    if (!scene)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "no scene was given");
+    const scene_mark mark = ph_scene_mark(scene);
+    const phong_status status = add_mesh(scene, given, error);
+    if (status != PHONG_OK)
+        ph_scene_restore(scene, mark);
+    return status;
+}
+
+phong_status phong_vertex_normals(const phong_mesh *given, float *normals, phong_error *error) {
+    if (!normals)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "no array was given for the normals");
+    mesh_source source;
+    TRY(copy_source(given, &source, error));
+    return ph_corner_normals(&source, normals, error);
+}

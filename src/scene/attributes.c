@@ -1,0 +1,194 @@
+/* Moves a source's positions and colours into the forms that the kernel reads. */
+#include "base/gamma.h"
+#include "scene/draft.h"
+
+#include <string.h>
+
+static uint32_t *take(uint32_t **array) {
+    uint32_t *taken = *array;
+    *array = NULL;
+    return taken;
+}
+
+static dvec3 source_position(const mesh_source *source, size_t index) {
+    if (source->float_positions)
+        return dvec3_from(source->float_positions + 3 * index);
+    const double *xyz = source->positions + 3 * index;
+    return (dvec3){xyz[0], xyz[1], xyz[2]};
+}
+
+typedef struct bounds_job {
+    const mesh_source *source;
+    atomic_uchar *used; /* for each position; NULL if all are */
+    dbox *boxes;        /* for each range */
+} bounds_job;
+
+static void mark_used(void *context, size_t begin, size_t end) {
+    const bounds_job *job = context;
+    const uint32_t *corners = job->source->corners;
+    atomic_uchar *used = job->used;
+    for (size_t corner = begin; corner < end; corner++)
+        atomic_store_explicit(&used[corners[corner]], 1, memory_order_relaxed);
+}
+
+static void bound_range(void *context, size_t begin, size_t end) {
+    const bounds_job *job = context;
+    dbox box = dbox_empty();
+    for (size_t i = begin; i < end; i++) {
+        const dvec3 position = source_position(job->source, i);
+        if (dfinite(position) &&
+            (!job->used || atomic_load_explicit(&job->used[i], memory_order_relaxed)))
+            box = dbox_with(box, position);
+    }
+    job->boxes[begin / GRAIN] = box;
+}
+
+/* Of the finite positions that faces use: a stray one must not cost the others their precision. */
+static bool find_bounds(const draft *work, dbox *bounds) {
+    const mesh_source *source = work->source;
+    const size_t count = source->corners ? source->position_count : work->corner_count;
+    const size_t ranges = (count + GRAIN - 1) / GRAIN;
+    bounds_job job = {source, source->corners ? ph_alloc_zeroed(count, 1) : NULL,
+                      ph_alloc(ranges, sizeof(dbox))};
+    const bool allocated = job.boxes && (job.used || !source->corners);
+    if (allocated) {
+        if (job.used)
+            ph_pool_run_ranges(work->workers, work->corner_count, 4 * GRAIN, mark_used, &job);
+        ph_pool_run_ranges(work->workers, count, GRAIN, bound_range, &job);
+        *bounds = dbox_empty();
+        for (size_t i = 0; i < ranges; i++)
+            *bounds = dbox_union(*bounds, job.boxes[i]);
+    }
+    free(job.used);
+    free(job.boxes);
+    return allocated;
+}
+
+/* The scale is a power of two, and the origin stays at zero if that is near, so that a file's
+ * floats are usually kept exactly. */
+static affine choose_storage(dbox bounds) {
+    if (bounds.min.x > bounds.max.x)
+        return affine_scaling(1, (dvec3){0});
+    const dvec3 centre = dbox_centre(bounds);
+    const double reach = dlargest(dbox_half(bounds));
+    return affine_scaling(power_of_two_near(reach),
+                          dlargest(centre) > 2 * reach ? centre : (dvec3){0});
+}
+
+static void store_positions(void *context, size_t begin, size_t end) {
+    const draft *work = context;
+    const dvec3 origin = work->mesh->to_file.offset;
+    const double scale = 1 / work->mesh->to_file.rows[0].x;
+    float *stored = draft_attribute(work, POSITIONS)->values;
+    for (size_t i = begin; i < end; i++) {
+        const dvec3 moved = dscale(dsub(source_position(work->source, i), origin), scale);
+        dvec3_store(dadd(moved, (dvec3){0}), stored + 3 * i); /* adding 0 turns -0 into 0 */
+    }
+}
+
+/* Narrows doubles from the end, giving their memory back on the way, and so needs little extra. */
+static bool convert_positions(draft *work) {
+    enum { SLICE = 1 << 19 };
+    mesh_source *source = work->source;
+    const size_t count = source->position_count, floats = 3 * count + RECORD_PADDING;
+    attribute *positions = draft_attribute(work, POSITIONS);
+    if (source->float_positions && !RESIZE(source->float_positions, floats))
+        return false;
+    positions->values =
+        source->float_positions ? source->float_positions : ph_alloc(floats, sizeof(float));
+    if (!positions->values)
+        return false;
+    if (source->float_positions)
+        ph_pool_run_ranges(work->workers, count, GRAIN, store_positions, work);
+    else
+        for (size_t end = count; end > 0;) {
+            const size_t begin = end - MIN(end, SLICE);
+            store_positions(work, begin, end);
+            (void)RESIZE(source->positions, 3 * begin);
+            end = begin;
+        }
+    source->float_positions = NULL;
+    memset(positions->values + 3 * count, 0, RECORD_PADDING * sizeof(float));
+    work->mesh->position_count = count;
+    return true;
+}
+
+typedef struct color_job {
+    const mesh_source *source;
+    float *colors;
+    float decoded_bytes[256]; /* most colours were bytes, and pow() is slow */
+} color_job;
+
+static float linear_channel(const color_job *job, float value) {
+    value = value > 0 ? MIN(value, 1e6F) : 0;
+    if (!job->source->colors_encoded)
+        return value;
+    const int byte = (int)(MIN(value, 1) * 255 + 0.5F);
+    if (fabsf(value * 255 - (float)byte) < 2e-3F)
+        return job->decoded_bytes[byte];
+    return (float)gamma_decode(value, PHONG_GAMMA_SRGB);
+}
+
+static void store_colors(void *context, size_t begin, size_t end) {
+    const color_job *job = context;
+    for (size_t i = begin; i < end; i++) {
+        for (size_t channel = 0; channel < 3; channel++)
+            job->colors[4 * i + channel] =
+                linear_channel(job, job->source->colors[3 * i + channel]);
+        job->colors[4 * i + 3] = 1;
+    }
+}
+
+/* One more colour follows the source's: white, for corners that have none. */
+static bool convert_colors(draft *work) {
+    mesh_source *source = work->source;
+    const size_t count = source->color_count;
+    attribute *colors = draft_attribute(work, COLORS);
+    color_job job = {.source = source, .colors = ph_alloc(count + 1, 4 * sizeof(float))};
+    colors->values = job.colors;
+    if (!job.colors)
+        return false;
+    for (int byte = 0; byte < 256; byte++)
+        job.decoded_bytes[byte] = (float)gamma_decode(byte / 255.0, PHONG_GAMMA_SRGB);
+    ph_pool_run_ranges(work->workers, count, GRAIN, store_colors, &job);
+    memcpy(job.colors + 4 * count, (float[]){1, 1, 1, 1}, 4 * sizeof(float));
+    work->mesh->colors_encoded = source->colors_encoded;
+    free(source->colors);
+    source->colors = NULL;
+
+    if (!source->corner_colors) {
+        colors->indices = draft_attribute(work, POSITIONS)->indices;
+        return true;
+    }
+    colors->indices = take(&source->corner_colors);
+    for (size_t corner = 0; corner < work->corner_count; corner++)
+        colors->indices[corner] = MIN(colors->indices[corner], (uint32_t)count);
+    return true;
+}
+
+static uint32_t *count_from_zero(size_t count) {
+    uint32_t *numbers = ph_alloc(count, sizeof *numbers);
+    for (size_t i = 0; numbers && i < count; i++)
+        numbers[i] = (uint32_t)i;
+    return numbers;
+}
+
+bool ph_draft_attributes(draft *work) {
+    mesh_source *source = work->source;
+    dbox bounds;
+    if (!find_bounds(work, &bounds))
+        return false;
+    work->mesh->to_file = choose_storage(bounds);
+    if (!convert_positions(work))
+        return false;
+
+    uint32_t *corners =
+        source->corners ? take(&source->corners) : count_from_zero(work->corner_count);
+    draft_attribute(work, POSITIONS)->indices = corners;
+    if (source->normals) {
+        *draft_attribute(work, NORMALS) = (attribute){
+            source->normals, source->corner_normals ? take(&source->corner_normals) : corners};
+        source->normals = NULL;
+    }
+    return corners && (!source->colors || convert_colors(work));
+}

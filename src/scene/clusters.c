@@ -1,0 +1,225 @@
+/* Sorts a mesh's primitives along a space-filling curve, and cuts that into clusters. */
+#include "scene/draft.h"
+
+#include <string.h>
+
+enum { AXIS_BITS = 10, DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };
+
+/* A primitive's number in the low half, and its place on the curve in the high half. */
+typedef uint64_t sort_item;
+
+static const sort_item NOT_DRAWN = UINT64_MAX;
+
+typedef struct cluster_job {
+    mesh *mesh;
+    sort_item *items;
+    size_t count;
+} cluster_job;
+
+/* Puts two zeros after each of ten bits. */
+static uint32_t spread_bits(uint32_t x) {
+    x = (x | x << 16) & 0x030000ff;
+    x = (x | x << 8) & 0x0300f00f;
+    x = (x | x << 4) & 0x030c30c3;
+    return (x | x << 2) & 0x09249249;
+}
+
+/* Morton's order. The stored positions span under 4 units, so the grid may wrap round. */
+static uint32_t curve_place(dvec3 position) {
+    const double xyz[3] = {position.x, position.y, position.z};
+    uint32_t place = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint32_t cell = (uint32_t)((xyz[axis] + 10) * (1 << AXIS_BITS) / 4);
+        place |= spread_bits(cell % (1 << AXIS_BITS)) << axis;
+    }
+    return place;
+}
+
+static void make_items(void *context, size_t begin, size_t end) {
+    const cluster_job *job = context;
+    const mesh *owner = job->mesh;
+    const part *run = part_of(owner, (uint32_t)begin);
+    for (size_t i = begin; i < end; i++) {
+        run += run[1].first == i;
+        const uint32_t *at = owner->geometry.attributes[POSITIONS].indices + 3 * i;
+        const dvec3 sum = dadd(dadd(mesh_position(owner, at[0]), mesh_position(owner, at[1])),
+                               mesh_position(owner, at[2]));
+        const bool collapsed =
+            run->kind == TRIANGLES && (at[0] == at[1] || at[1] == at[2] || at[2] == at[0]);
+        const bool drawn = isfinite(sum.x + sum.y + sum.z) && !collapsed && owner->drawn[run->kind];
+        job->items[i] = drawn ? (sort_item)curve_place(dscale(sum, 1.0 / 3)) << 32 | i : NOT_DRAWN;
+    }
+}
+
+/* Stable, by the bits of each item from the 32nd up to the given number more. */
+static void radix_sort(sort_item **items, sort_item **spare, size_t count, int bits) {
+    for (int shift = 32; shift < 32 + bits; shift += DIGIT_BITS) {
+        const sort_item *from = *items;
+        sort_item *to = *spare;
+        uint32_t starts[DIGITS + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(from[i] >> shift) % DIGITS + 1]++;
+        for (int digit = 1; digit < DIGITS; digit++)
+            starts[digit] += starts[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            to[starts[(from[i] >> shift) % DIGITS]++] = from[i];
+        *spare = *items;
+        *items = to;
+    }
+}
+
+static uint32_t style_of(const mesh *owner, sort_item item) {
+    const part *run = part_of(owner, (uint32_t)item);
+    return run->material * PRIMITIVE_KINDS + run->kind;
+}
+
+/* Brings together the items that are drawn alike, and keeps their order otherwise. */
+static bool group_by_style(const cluster_job *job, sort_item **spare) {
+    sort_item *order = ph_alloc(job->count, sizeof *order);
+    if (!order)
+        return false;
+    uint32_t all_styles = 1;
+    for (size_t i = 0; i < job->count; i++) {
+        const uint32_t style = style_of(job->mesh, job->items[i]);
+        all_styles |= style;
+        order[i] = (sort_item)style << 32 | i;
+    }
+    radix_sort(&order, spare, job->count, 32 - __builtin_clz(all_styles));
+    for (size_t i = 0; i < job->count; i++)
+        order[i] = job->items[(uint32_t)order[i]];
+    memcpy(job->items, order, job->count * sizeof *order);
+    free(order);
+    return true;
+}
+
+static bool sort_items(cluster_job *job) {
+    for (size_t i = 0; i < job->mesh->primitive_count; i++)
+        if (job->items[i] != NOT_DRAWN)
+            job->items[job->count++] = job->items[i];
+    sort_item *spare = ph_alloc(job->count, sizeof *spare);
+    if (!spare)
+        return false;
+    if (job->count > CLUSTER_SIZE)
+        radix_sort(&job->items, &spare, job->count, 3 * AXIS_BITS);
+    const bool done = job->mesh->part_count <= 1 || group_by_style(job, &spare);
+    free(spare);
+    return done;
+}
+
+/* A cluster ends where the style changes, or else at the curve's longest jump in its second half.
+ */
+static size_t cluster_length(const mesh *owner, const sort_item *items, size_t left) {
+    size_t longest = MIN(left, CLUSTER_SIZE + 1);
+    const uint32_t style = style_of(owner, items[0]);
+    while (style_of(owner, items[longest - 1]) != style)
+        longest--;
+    if (longest <= CLUSTER_SIZE)
+        return longest;
+    size_t best = CLUSTER_SIZE;
+    for (size_t length = best; length > CLUSTER_SIZE / 2; length--)
+        if ((items[length - 1] ^ items[length]) >> 32 > (items[best - 1] ^ items[best]) >> 32)
+            best = length;
+    return best;
+}
+
+static bool cut_clusters(const cluster_job *job) {
+    mesh *owner = job->mesh;
+    size_t capacity = 0;
+    for (size_t first = 0, count; first < job->count; first += count) {
+        if (!RESERVE(owner->clusters, capacity, owner->cluster_count + 1))
+            return false;
+        count = cluster_length(owner, job->items + first, job->count - first);
+        owner->clusters[owner->cluster_count++] = (cluster){
+            .part = (uint32_t)(part_of(owner, (uint32_t)job->items[first]) - owner->parts),
+            .first = (uint32_t)first,
+            .count = (uint32_t)count};
+    }
+    return true;
+}
+
+static void bound_normals(cluster *group, const dvec3 *normals) {
+    dvec3 sum = {0};
+    for (uint32_t i = 0; i < group->count; i++)
+        sum = dadd(sum, normals[i]);
+    const dvec3 axis = dnormalize(sum);
+    double cosine = dzero(axis) ? 0 : 1;
+    for (uint32_t i = 0; i < group->count; i++) {
+        const double each = dzero(normals[i]) ? 1 : ddot(axis, normals[i]);
+        cosine = MIN(cosine, each);
+    }
+    dvec3_store(axis, group->axis);
+    group->spread = cosine > 0 ? (float)sqrt(1 - cosine * cosine) : 2;
+}
+
+static void fill_cluster(const cluster_job *job, cluster *group) {
+    const mesh *owner = job->mesh;
+    dvec3 normals[CLUSTER_SIZE];
+    dbox box = dbox_empty();
+    for (uint32_t i = 0; i < group->count; i++) {
+        const uint32_t place = group->first + i, number = (uint32_t)job->items[place];
+        const uint32_t *at = owner->geometry.attributes[POSITIONS].indices + 3 * (size_t)number;
+        dvec3 corners[3];
+        for (int k = 0; k < 3; k++) {
+            owner->sorted.corners[k][place] = at[k];
+            corners[k] = mesh_position(owner, at[k]);
+            box = dbox_with(box, corners[k]);
+        }
+        owner->sorted.numbers[place] = number;
+        normals[i] = dnormalize(dcross(dsub(corners[1], corners[0]), dsub(corners[2], corners[0])));
+    }
+    dvec3_store(dbox_centre(box), group->centre);
+    const double rounding = 2e-7 * dlength(dbox_centre(box));
+    const dvec3 half =
+        dadd(dscale(dbox_half(box), 1 + 1e-6), (dvec3){rounding, rounding, rounding});
+    dvec3_store(half, group->half);
+    group->radius = (float)dlength(half);
+    bound_normals(group, normals);
+}
+
+static void fill_clusters(void *context, size_t begin, size_t end) {
+    const cluster_job *job = context;
+    for (size_t i = begin; i < end; i++)
+        fill_cluster(job, &job->mesh->clusters[i]);
+}
+
+static bool allocate_sorted(sorted_primitives *sorted, size_t count) {
+    const size_t stride = count + CLUSTER_PADDING;
+    uint32_t *block = ph_alloc_zeroed(stride, 5 * sizeof *block);
+    if (block)
+        *sorted = (sorted_primitives){
+            {block, block + stride, block + 2 * stride}, block + 3 * stride, block + 4 * stride};
+    return block != NULL;
+}
+
+/* Points sample a surface, so a cluster's spread over the two longer sides of its box. The mean of
+ * the logarithms discounts the clusters of stray points. */
+static float point_spacing(const mesh *owner) {
+    double sum = 0, count = 0;
+    for (const cluster *group = owner->clusters; group < owner->clusters + owner->cluster_count;
+         group++) {
+        const dvec3 half = dvec3_from(group->half);
+        const double area = 4 * fmax(half.x * half.y, fmax(half.y * half.z, half.z * half.x));
+        if (owner->parts[group->part].kind == POINTS && area > 0) {
+            sum += log(area / group->count);
+            count++;
+        }
+    }
+    return count > 0 ? (float)exp(sum / count / 2) : 0;
+}
+
+bool ph_draft_clusters(draft *work) {
+    mesh *owner = work->mesh;
+    cluster_job job = {owner, ph_alloc(owner->primitive_count, sizeof(sort_item))};
+    if (!job.items)
+        return false;
+    ph_pool_run_ranges(work->workers, owner->primitive_count, GRAIN, make_items, &job);
+    const bool done =
+        sort_items(&job) && cut_clusters(&job) && allocate_sorted(&owner->sorted, job.count);
+    if (done) {
+        ph_pool_run_ranges(work->workers, owner->cluster_count, GRAIN / CLUSTER_SIZE, fill_clusters,
+                           &job);
+        owner->point_spacing = owner->drawn[POINTS] ? point_spacing(owner) : 0;
+    }
+    free(job.items);
+    return done;
+}

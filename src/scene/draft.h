@@ -1,0 +1,55 @@
+/* A mesh on its way from a source to the renderer, and the steps that take it there. */
+#ifndef PHONG_SCENE_DRAFT_H
+#define PHONG_SCENE_DRAFT_H
+
+#include "base/memory.h"
+#include "scene/mesh.h"
+
+#include <stdatomic.h>
+
+/* Items for each task of a parallel step; a smaller mesh starts no thread. */
+enum { GRAIN = 1 << 14 };
+
+typedef struct face_plane {
+    float normal[3]; /* Newell's, of unit length; zero if there is no area */
+    float area;      /* NaN if a corner is not finite */
+} face_plane;
+
+/* Until ph_draft_primitives, the mesh's attribute indices run over the source's corners. Arrays
+ * move from the source to the mesh, so each always has one owner. */
+typedef struct draft {
+    mesh_source *source;
+    mesh *mesh;
+    pool *workers;
+    size_t corner_count;
+    face_plane *planes;        /* for each face */
+    atomic_bool out_of_memory; /* in some task */
+} draft;
+
+static inline uint32_t face_start(const draft *work, size_t face) {
+    const mesh_source *source = work->source;
+    return source->face_starts ? source->face_starts[face] : (uint32_t)face * source->face_size;
+}
+
+static inline attribute *draft_attribute(const draft *work, attribute_name name) {
+    return &work->mesh->geometry.attributes[name];
+}
+
+/* The steps, in order. Each returns false when memory runs out. */
+bool ph_draft_attributes(draft *work); /* moves the source's arrays into the mesh */
+bool ph_draft_weld(draft *work);       /* gives equal positions one index */
+bool ph_draft_planes(draft *work);
+bool ph_draft_normals(draft *work);
+bool ph_draft_primitives(draft *work); /* cuts faces into primitives, and finds the parts */
+bool ph_draft_clusters(draft *work);
+bool ph_draft_surfaces(draft *work);
+
+/* Gives an attribute new indices, and frees the old ones unless another attribute shares them. */
+void ph_replace_indices(mesh *owner, attribute_name name, uint32_t *indices);
+/* Makes sure that an attribute shares its indices with no other. */
+bool ph_own_indices(draft *work, attribute_name name);
+
+/* Fills in the normals that are NO_INDEX, or all of them if there are no indices yet. */
+bool ph_draft_smooth(draft *work, size_t given_count);
+
+#endif

@@ -1,0 +1,72 @@
+/* A mesh that is ready to draw, and the steps that make one from a source. */
+#ifndef PHONG_SCENE_MESH_H
+#define PHONG_SCENE_MESH_H
+
+#include "kernel/geometry.h"
+#include "scene/builder.h"
+
+enum {
+    CLUSTER_SIZE = 64,   /* primitives, at most */
+    CLUSTER_PADDING = 16 /* the widest vector may run this far past an array's end */
+};
+
+/* A run of primitives, in the file's order, that are drawn alike. */
+typedef struct part {
+    uint32_t first, material;
+    primitive_kind kind;
+} part;
+
+/* Primitives that lie close together and are drawn alike, to be culled as one. */
+typedef struct cluster {
+    float centre[3], radius;
+    float half[3]; /* of its box */
+    float spread;  /* sine of the widest angle from axis to a face's normal; over 1 past 90° */
+    float axis[3];
+    uint32_t part;         /* one of those that it draws from */
+    uint32_t first, count; /* in the mesh's sorted arrays */
+} cluster;
+
+/* The drawn primitives, cluster after cluster. */
+typedef struct sorted_primitives {
+    uint32_t *corners[3]; /* position indices; corners[0] owns the memory of all five arrays */
+    uint32_t *numbers;    /* in the file's order */
+    uint32_t *surfaces;   /* SMOOTH_SURFACE plus one vertex of that surface, or else the number */
+} sorted_primitives;
+
+static const uint32_t SMOOTH_SURFACE = 0x80000000U;
+
+typedef struct mesh {
+    geometry geometry;
+    affine to_file;      /* from the stored positions to the source's */
+    bool colors_encoded; /* they were display values, and have been decoded as sRGB */
+    size_t position_count, primitive_count;
+    size_t polygon_count, drawn[PRIMITIVE_KINDS], dropped_faces;
+    float point_spacing; /* between neighbouring points, in stored units */
+
+    part *parts; /* and one more, which starts past the end */
+    size_t part_count;
+    cluster *clusters;
+    size_t cluster_count;
+    sorted_primitives sorted;
+} mesh;
+
+/* Frees the source, also on failure. A mesh with nothing to draw has no clusters. */
+phong_status ph_mesh_build(mesh *result, mesh_source *source, pool *workers, phong_error *error);
+void ph_mesh_free(mesh *built);
+
+/* As phong_vertex_normals. Frees the source. */
+phong_status ph_corner_normals(mesh_source *source, float *normals, phong_error *error);
+
+/* The part that holds a primitive. */
+static inline const part *part_of(const mesh *owner, uint32_t primitive) {
+    const part *found = owner->parts;
+    for (size_t left = owner->part_count; left > 1; left -= left / 2)
+        found += found[left / 2].first <= primitive ? left / 2 : 0;
+    return found;
+}
+
+static inline dvec3 mesh_position(const mesh *owner, uint32_t index) {
+    return dvec3_from(owner->geometry.attributes[POSITIONS].values + 3 * (size_t)index);
+}
+
+#endif

@@ -1,0 +1,119 @@
+/* The normal of each face, and which of a file's vertex normals to keep. */
+#include "scene/draft.h"
+
+#include <string.h>
+
+static void find_planes(void *context, size_t begin, size_t end) {
+    const draft *work = context;
+    const uint32_t *corners = draft_attribute(work, POSITIONS)->indices;
+    for (size_t face = begin; face < end; face++) {
+        const uint32_t first = face_start(work, face), past = face_start(work, face + 1);
+        const dvec3 start = mesh_position(work->mesh, corners[first]);
+        dvec3 edge = dsub(mesh_position(work->mesh, corners[MIN(first + 1, past - 1)]), start);
+        dvec3 sum = dscale(edge, 0); /* NaN unless both ends are finite */
+        for (uint32_t corner = first + 2; corner < past; corner++) {
+            const dvec3 next = dsub(mesh_position(work->mesh, corners[corner]), start);
+            sum = dadd(sum, dcross(edge, next));
+            edge = next;
+        }
+        const double length = dlength(sum);
+        face_plane plane = {.area = isfinite(length) ? (float)(length / 2) : NAN};
+        if (plane.area > 0)
+            dvec3_store(dscale(sum, 1 / length), plane.normal);
+        work->planes[face] = plane;
+    }
+}
+
+bool ph_draft_planes(draft *work) {
+    work->planes = ph_alloc(work->source->face_count, sizeof *work->planes);
+    if (work->planes)
+        ph_pool_run_ranges(work->workers, work->source->face_count, GRAIN, find_planes, work);
+    return work->planes != NULL;
+}
+
+typedef struct given_normals {
+    draft *work;
+    attribute *normals;
+    uint32_t count;
+    bool mend;                            /* rewrite the indices; otherwise only look */
+    atomic_bool any_missing, any_opposed; /* what was seen */
+} given_normals;
+
+/* Unusable ones become zero. */
+static void normalize_range(void *context, size_t begin, size_t end) {
+    const given_normals *job = context;
+    for (size_t i = begin; i < end; i++) {
+        const dvec3 normal = dvec3_from(job->normals->values + 3 * i);
+        dvec3_store(dfinite(normal) ? dnormalize(normal) : (dvec3){0},
+                    job->normals->values + 3 * i);
+    }
+}
+
+static dvec3 given_normal(const given_normals *job, uint32_t corner) {
+    const size_t index = job->normals->indices[corner];
+    return index == NO_INDEX ? (dvec3){0} : dvec3_from(job->normals->values + 3 * index);
+}
+
+/* Mending points a missing normal at NO_INDEX, and an opposed one at its negated copy. */
+static void check_faces(void *context, size_t begin, size_t end) {
+    given_normals *job = context;
+    bool any_missing = false, any_opposed = false;
+    for (size_t face = begin; face < end; face++) {
+        const uint32_t first = face_start(job->work, face), past = face_start(job->work, face + 1);
+        const dvec3 winding = dvec3_from(job->work->planes[face].normal);
+        uint32_t missing = 0, opposed = 0;
+        for (uint32_t corner = first; corner < past; corner++) {
+            const dvec3 normal = given_normal(job, corner);
+            missing += dzero(normal);
+            opposed += ddot(normal, winding) < 0;
+        }
+        const bool negate = opposed > 0 && opposed + missing == past - first;
+        any_missing |= missing > 0;
+        any_opposed |= negate;
+        for (uint32_t corner = first; job->mend && corner < past; corner++) {
+            if (dzero(given_normal(job, corner)))
+                job->normals->indices[corner] = NO_INDEX;
+            else if (negate)
+                job->normals->indices[corner] += job->count;
+        }
+    }
+    if (any_missing)
+        job->any_missing = true;
+    if (any_opposed)
+        job->any_opposed = true;
+}
+
+static bool keep_given_normals(draft *work) {
+    attribute *normals = draft_attribute(work, NORMALS);
+    const size_t given = work->source->normal_count, faces = work->source->face_count;
+    given_normals job = {.work = work, .normals = normals, .count = (uint32_t)given};
+    ph_pool_run_ranges(work->workers, given, GRAIN, normalize_range, &job);
+    ph_pool_run_ranges(work->workers, faces, GRAIN, check_faces, &job);
+
+    const size_t count = job.any_opposed ? 2 * given : given;
+    if (!RESIZE(normals->values, 3 * count + RECORD_PADDING))
+        return false;
+    for (size_t i = 3 * given; i < 3 * count; i++)
+        normals->values[i] = -normals->values[i - 3 * given];
+    memset(normals->values + 3 * count, 0, RECORD_PADDING * sizeof(float));
+
+    if (job.any_missing || job.any_opposed) {
+        if (!ph_own_indices(work, NORMALS))
+            return false;
+        job.mend = true;
+        ph_pool_run_ranges(work->workers, faces, GRAIN, check_faces, &job);
+    }
+    return !job.any_missing || ph_draft_smooth(work, count);
+}
+
+bool ph_draft_normals(draft *work) {
+    const mesh_source *source = work->source;
+    attribute *normals = draft_attribute(work, NORMALS);
+    const bool has_polygons = source->face_starts || source->face_size >= 3;
+    if (normals->values && (source->smoothing.normals == PHONG_NORMALS_AUTO || !has_polygons))
+        return keep_given_normals(work);
+    free(normals->values);
+    normals->values = NULL;
+    ph_replace_indices(work->mesh, NORMALS, NULL);
+    return !has_polygons || ph_draft_smooth(work, 0);
+}

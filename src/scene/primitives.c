@@ -1,0 +1,180 @@
+/* Cuts faces into triangles, lines and points, and finds the runs that are drawn alike. */
+#include "scene/draft.h"
+#include "scene/triangulate.h"
+
+static uint32_t face_size(const draft *work, size_t face) {
+    return face_start(work, face + 1) - face_start(work, face);
+}
+
+static uint32_t primitives_in(uint32_t size) { return size < 3 ? 1 : size - 2; }
+
+static primitive_kind kind_of(uint32_t size) {
+    if (size >= 3)
+        return TRIANGLES;
+    return size == 2 ? LINES : POINTS;
+}
+
+/* Also counts what is drawn, and notes the first primitive of each range of faces. */
+static bool find_parts(draft *work, uint32_t *range_starts) {
+    const mesh_source *source = work->source;
+    mesh *owner = work->mesh;
+    size_t capacity = 0, drawn[PRIMITIVE_KINDS] = {0}, polygons = 0;
+    bool any_area = false;
+    part run = {.kind = PRIMITIVE_KINDS};
+    uint32_t primitives = 0;
+    for (size_t face = 0; face < source->face_count; face++) {
+        const uint32_t size = face_size(work, face);
+        const uint32_t material =
+            source->face_materials ? source->face_materials[face] : source->material;
+        if (material != run.material || kind_of(size) != run.kind) {
+            if (!RESERVE(owner->parts, capacity, owner->part_count + 1))
+                return false;
+            owner->parts[owner->part_count++] = run = (part){primitives, material, kind_of(size)};
+        }
+        if (face % GRAIN == 0)
+            range_starts[face / GRAIN] = primitives;
+        primitives += primitives_in(size);
+        if (isnan(work->planes[face].area)) {
+            owner->dropped_faces++;
+            continue;
+        }
+        drawn[run.kind] += primitives_in(size);
+        polygons += run.kind == TRIANGLES;
+        any_area |= work->planes[face].area > 0;
+    }
+    if (!RESIZE(owner->parts, owner->part_count + 1))
+        return false;
+    owner->parts[owner->part_count] = (part){.first = primitives};
+    owner->primitive_count = primitives;
+    owner->polygon_count = any_area ? polygons : 0;
+    owner->drawn[TRIANGLES] = any_area ? drawn[TRIANGLES] : 0;
+    owner->drawn[LINES] = drawn[LINES];
+    owner->drawn[POINTS] = drawn[POINTS];
+    return true;
+}
+
+typedef struct cut_job {
+    draft *work;
+    const uint32_t *range_starts;
+    uint32_t *indices[ATTRIBUTES]; /* the new ones; NULL where an earlier attribute's are shared */
+} cut_job;
+
+static bool is_convex_quad(const mesh *owner, const uint32_t vertices[4], const face_plane *plane) {
+    bool convex = true;
+    for (int i = 0; i < 4; i++) {
+        const dvec3 at = mesh_position(owner, vertices[i]);
+        const dvec3 turn = dcross(dsub(mesh_position(owner, vertices[(i + 1) % 4]), at),
+                                  dsub(mesh_position(owner, vertices[(i + 3) % 4]), at));
+        convex &= ddot(turn, dvec3_from(plane->normal)) > 0;
+    }
+    return convex;
+}
+
+static void store_face_values(const draft *work, size_t face) {
+    const geometry *shape = &work->mesh->geometry;
+    const uint32_t first = face_start(work, face), size = face_size(work, face);
+    for (attribute_name name = 0; name < ATTRIBUTES; name++) {
+        const attribute *from = &shape->attributes[name];
+        const size_t floats = attribute_floats(name);
+        for (size_t axis = 0; shape->face_values[name] && axis < floats; axis++) {
+            double sum = 0;
+            for (uint32_t corner = first; name != NORMALS && corner < first + size; corner++)
+                sum += from->values[floats * from->indices[corner] + axis];
+            shape->face_values[name][floats * face + axis] =
+                name == NORMALS ? work->planes[face].normal[axis] : (float)(sum / size);
+        }
+    }
+}
+
+/* Writes, for each corner of each of the face's primitives, a corner of the face. */
+static bool cut_face(const draft *work, size_t face, uint32_t primitive, triangulator *scratch,
+                     uint32_t *cut) {
+    const geometry *shape = &work->mesh->geometry;
+    const attribute *positions = &shape->attributes[POSITIONS];
+    const uint32_t size = face_size(work, face), count = primitives_in(size);
+    const uint32_t *vertices = positions->indices + face_start(work, face);
+    const face_plane *plane = &work->planes[face];
+    const bool bilinear = size == 4 && is_convex_quad(work->mesh, vertices, plane);
+    for (uint32_t i = 0; shape->faces && i < count; i++) {
+        shape->faces[primitive + i] = (uint32_t)face;
+        shape->partners[primitive + i] = primitive + (bilinear ? 1 - i : i);
+    }
+    if (size > 3 && !bilinear && !isnan(plane->area))
+        return ph_triangulate(scratch, positions->values, vertices, size, plane->normal, cut);
+    static const uint32_t halves[6] = {0, 1, 2, 2, 3, 0};
+    const bool dropped = size > 3 && !bilinear; /* its triangles shrink to nothing */
+    for (size_t i = 0; i < 3 * (size_t)count; i++)
+        cut[i] = dropped ? 0 : MIN(halves[i], size - 1);
+    return true;
+}
+
+static void cut_faces(void *context, size_t begin, size_t end) {
+    const cut_job *job = context;
+    draft *work = job->work;
+    triangulator scratch = {0};
+    uint32_t *cut = NULL;
+    size_t capacity = 0;
+    uint32_t primitive = job->range_starts[begin / GRAIN];
+    for (size_t face = begin; face < end; face++) {
+        const size_t count = primitives_in(face_size(work, face));
+        if (!RESERVE(cut, capacity, 3 * count) || !cut_face(work, face, primitive, &scratch, cut)) {
+            work->out_of_memory = true;
+            break;
+        }
+        for (attribute_name name = 0; name < ATTRIBUTES; name++)
+            for (size_t i = 0; job->indices[name] && i < 3 * count; i++)
+                job->indices[name][3 * (size_t)primitive + i] =
+                    draft_attribute(work, name)->indices[face_start(work, face) + cut[i]];
+        store_face_values(work, face);
+        primitive += (uint32_t)count;
+    }
+    free(cut);
+    free(scratch.block);
+}
+
+static bool allocate_face_data(const draft *work) {
+    geometry *shape = &work->mesh->geometry;
+    shape->faces = ph_alloc(work->mesh->primitive_count, sizeof(uint32_t));
+    shape->partners = ph_alloc(work->mesh->primitive_count, sizeof(uint32_t));
+    bool allocated = shape->faces && shape->partners;
+    for (attribute_name name = 0; name < ATTRIBUTES; name++) {
+        if (!shape->attributes[name].values)
+            continue;
+        const size_t floats = attribute_floats(name) * work->source->face_count + RECORD_PADDING;
+        shape->face_values[name] = ph_alloc_zeroed(floats, sizeof(float));
+        allocated &= shape->face_values[name] != NULL;
+    }
+    return allocated;
+}
+
+static bool cut_all_faces(draft *work, const uint32_t *range_starts) {
+    mesh *owner = work->mesh;
+    const attribute *all = owner->geometry.attributes;
+    cut_job job = {work, range_starts};
+    bool done = owner->primitive_count == work->source->face_count || allocate_face_data(work);
+    attribute_name holders[ATTRIBUTES]; /* the first attribute with the same indices */
+    for (attribute_name name = 0; name < ATTRIBUTES; name++) {
+        for (holders[name] = 0; all[holders[name]].indices != all[name].indices;)
+            holders[name]++;
+        if (all[name].indices && holders[name] == name) {
+            job.indices[name] = ph_alloc(owner->primitive_count, sizeof(uint32_t[3]));
+            done &= job.indices[name] != NULL;
+        }
+    }
+    if (done)
+        ph_pool_run_ranges(work->workers, work->source->face_count, GRAIN, cut_faces, &job);
+    for (attribute_name name = 0; name < ATTRIBUTES; name++)
+        ph_replace_indices(owner, name, job.indices[holders[name]]);
+    return done && !work->out_of_memory;
+}
+
+bool ph_draft_primitives(draft *work) {
+    const size_t faces = work->source->face_count;
+    uint32_t *range_starts = ph_alloc(faces / GRAIN + 1, sizeof *range_starts);
+    bool done = range_starts && find_parts(work, range_starts);
+    const bool only_triangles =
+        work->mesh->primitive_count == faces && work->corner_count == 3 * faces;
+    done = done && (only_triangles || cut_all_faces(work, range_starts));
+    free(range_starts);
+    return done;
+}

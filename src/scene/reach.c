@@ -1,0 +1,66 @@
+#include "scene/reach.h"
+
+#include "base/memory.h"
+
+/* A gauge in a mesh's stored coordinates: one row along it, and two across its axis. */
+typedef struct local_gauge {
+    affine rows;
+    double radial;
+} local_gauge;
+
+static local_gauge localize(const gauge *along, const instance *placed) {
+    const dvec3 across = dperpendicular(along->axis);
+    const affine rows = {{along->direction, across, dcross(along->axis, across)}};
+    affine from_origin = placed->to_world;
+    from_origin.offset = dsub(from_origin.offset, along->origin);
+    return (local_gauge){affine_compose(&rows, &from_origin), along->radial};
+}
+
+static double combine(const local_gauge *along, dvec3 p) {
+    return along->radial > 0 ? p.x + along->radial * sqrt(p.y * p.y + p.z * p.z) : p.x;
+}
+
+static double upper_bound(const local_gauge *along, const cluster *group) {
+    const dvec3 centre = affine_point(&along->rows, dvec3_from(group->centre));
+    const dvec3 half = affine_half_box(&along->rows, dvec3_from(group->half));
+    return combine(along, dadd((dvec3){centre.x, fabs(centre.y), fabs(centre.z)}, half));
+}
+
+static double cluster_reach(const local_gauge *along, const mesh *owner, const cluster *group,
+                            double reach) {
+    for (int k = 0; k < 3; k++)
+        for (uint32_t i = group->first; i < group->first + group->count; i++) {
+            const dvec3 position = mesh_position(owner, owner->sorted.corners[k][i]);
+            const double each = combine(along, affine_point(&along->rows, position));
+            reach = MAX(reach, each);
+        }
+    return reach;
+}
+
+/* Starts with the most promising cluster, after which few others need a look. */
+double ph_instance_reach(const phong_scene *scene, const instance *placed, const gauge *along,
+                         double at_least) {
+    const mesh *owner = &scene->meshes[placed->mesh];
+    const local_gauge local = localize(along, placed);
+    const cluster *best = NULL, *past = owner->clusters + owner->cluster_count;
+    double best_bound = at_least;
+    for (const cluster *group = owner->clusters; group < past; group++) {
+        const double bound = upper_bound(&local, group);
+        best = bound > best_bound ? group : best;
+        best_bound = MAX(best_bound, bound);
+    }
+    if (!best)
+        return at_least;
+    double reach = cluster_reach(&local, owner, best, at_least);
+    for (const cluster *group = owner->clusters; group < past; group++)
+        if (group != best && upper_bound(&local, group) > reach)
+            reach = cluster_reach(&local, owner, group, reach);
+    return reach;
+}
+
+double ph_scene_reach(const phong_scene *scene, const gauge *along) {
+    double reach = scene->instance_count ? -HUGE_VAL : 0;
+    for (size_t i = 0; i < scene->instance_count; i++)
+        reach = ph_instance_reach(scene, &scene->instances[i], along, reach);
+    return reach;
+}

@@ -1,0 +1,20 @@
+/* How far the drawn vertices of a scene reach, for bounds and for fitting cameras. */
+#ifndef PHONG_SCENE_REACH_H
+#define PHONG_SCENE_REACH_H
+
+#include "scene/scene.h"
+
+/* Measures p as (p - origin) . direction, plus radial times its distance from the axis through the
+ * origin. That is its furthest reach as it turns round the axis. */
+typedef struct gauge {
+    dvec3 origin, direction;
+    dvec3 axis; /* of unit length */
+    double radial;
+} gauge;
+
+/* The largest measure of any drawn vertex of an instance, or at_least if that is more. */
+double ph_instance_reach(const phong_scene *scene, const instance *placed, const gauge *along,
+                         double at_least);
+double ph_scene_reach(const phong_scene *scene, const gauge *along);
+
+#endif

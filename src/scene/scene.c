@@ -1,0 +1,226 @@
+#include "scene/scene.h"
+
+#include "base/memory.h"
+#include "scene/reach.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Lengths are squared and cubed in doubles, which must not overflow. */
+static const double MAX_COORDINATE = 1e90;
+
+phong_scene *phong_scene_create(void) {
+    phong_scene *scene = ph_alloc_zeroed(1, sizeof *scene);
+    if (!scene || !RESERVE(scene->materials, scene->material_capacity, 1)) {
+        free(scene);
+        return NULL;
+    }
+    scene->materials[scene->material_count++] = (scene_material){phong_default_material(), false};
+    scene->bounds = dbox_empty();
+    scene->up = (dvec3){0, 1, 0};
+    return scene;
+}
+
+void phong_scene_destroy(phong_scene *scene) {
+    if (!scene)
+        return;
+    ph_scene_restore(scene, (scene_mark){.materials = 1});
+    free(scene->meshes);
+    free(scene->instances);
+    free(scene->materials);
+    ph_names_free(&scene->material_names);
+    ph_names_free(&scene->textures);
+    ph_names_free(&scene->warnings);
+    ph_names_free(&scene->inputs);
+    free(scene);
+}
+
+scene_mark ph_scene_mark(const phong_scene *scene) {
+    return (scene_mark){scene->mesh_count,
+                        scene->instance_count,
+                        scene->material_count,
+                        scene->textures.count,
+                        scene->warnings.count,
+                        scene->inputs.count,
+                        scene->up,
+                        scene->bounds};
+}
+
+void ph_scene_restore(phong_scene *scene, scene_mark mark) {
+    while (scene->mesh_count > mark.meshes)
+        ph_mesh_free(&scene->meshes[--scene->mesh_count]);
+    scene->instance_count = mark.instances;
+    scene->material_count = mark.materials;
+    ph_names_truncate(&scene->material_names, mark.materials - 1);
+    ph_names_truncate(&scene->textures, mark.textures);
+    ph_names_truncate(&scene->warnings, mark.warnings);
+    ph_names_truncate(&scene->inputs, mark.inputs);
+    scene->up = mark.up;
+    scene->bounds = mark.bounds;
+}
+
+phong_status ph_scene_make_mesh(phong_scene *scene, mesh_source *source, const char *name,
+                                pool *workers, uint32_t *index, phong_error *error) {
+    if (!RESERVE(scene->meshes, scene->mesh_capacity, scene->mesh_count + 1)) {
+        ph_source_free(source);
+        return FAIL_MEMORY(error);
+    }
+    mesh *fresh = &scene->meshes[scene->mesh_count];
+    const phong_status status = ph_mesh_build(fresh, source, workers, error);
+    if (status != PHONG_OK)
+        return status == PHONG_ERROR_ARGUMENT ? status : FAIL_IN(error, status, name);
+    *index = (uint32_t)scene->mesh_count++;
+    if (fresh->dropped_faces == 0)
+        return PHONG_OK;
+    return ph_scene_warn(scene, error,
+                         "%s: left out %zu %s with a corner that is not a finite number", name,
+                         fresh->dropped_faces, fresh->dropped_faces == 1 ? "face" : "faces");
+}
+
+/* Surfaces are labelled by their vertices, so those need ids too. */
+static size_t ids_of(const mesh *owner) {
+    return MAX(owner->primitive_count, owner->position_count);
+}
+
+size_t ph_scene_cluster_count(const phong_scene *scene) {
+    if (scene->instance_count == 0)
+        return 0;
+    const instance *last = &scene->instances[scene->instance_count - 1];
+    return last->first_cluster + scene->meshes[last->mesh].cluster_count;
+}
+
+static size_t scene_id_count(const phong_scene *scene) {
+    if (scene->instance_count == 0)
+        return 0;
+    const instance *last = &scene->instances[scene->instance_count - 1];
+    return last->first_id + ids_of(&scene->meshes[last->mesh]);
+}
+
+static dvec3 reach_along_axes(const phong_scene *scene, const instance *placed, double sign,
+                              dvec3 so_far) {
+    const affine axes = affine_scaling(sign, (dvec3){0});
+    double reach[3] = {sign * so_far.x, sign * so_far.y, sign * so_far.z};
+    for (int i = 0; i < 3; i++)
+        reach[i] = ph_instance_reach(scene, placed, &(gauge){.direction = axes.rows[i]}, reach[i]);
+    return dadd(dscale((dvec3){reach[0], reach[1], reach[2]}, sign), (dvec3){0});
+}
+
+phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affine *transform,
+                            phong_error *error) {
+    const mesh *owner = &scene->meshes[mesh_index];
+    if (owner->cluster_count == 0)
+        return PHONG_OK;
+    if (scene_id_count(scene) + ids_of(owner) > MAX_PRIMITIVES)
+        return FAIL(error, PHONG_ERROR_LIMIT,
+                    "past the limit of %d triangles, lines and points in a scene", MAX_PRIMITIVES);
+    if (scene->instance_count == MAX_INSTANCES)
+        return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %d instances in a scene",
+                    MAX_INSTANCES);
+    const instance placed = {affine_compose(transform, &owner->to_file), mesh_index,
+                             (uint32_t)scene_id_count(scene),
+                             (uint32_t)ph_scene_cluster_count(scene)};
+    const dvec3 size =
+        dadd(affine_half_box(&placed.to_world, (dvec3){1, 1, 1}), dabs(placed.to_world.offset));
+    if (!dfinite(size) || dlargest(size) > MAX_COORDINATE)
+        return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %g for a coordinate",
+                    MAX_COORDINATE);
+    if (!RESERVE(scene->instances, scene->instance_capacity, scene->instance_count + 1))
+        return FAIL_MEMORY(error);
+    scene->instances[scene->instance_count++] = placed;
+    scene->bounds = (dbox){reach_along_axes(scene, &placed, -1, scene->bounds.min),
+                           reach_along_axes(scene, &placed, 1, scene->bounds.max)};
+    return PHONG_OK;
+}
+
+phong_status ph_scene_require_drawn(const phong_scene *scene, scene_mark mark, const char *name,
+                                    phong_error *error) {
+    if (scene->instance_count > mark.instances)
+        return PHONG_OK;
+    size_t primitives = 0, dropped = 0;
+    for (size_t i = mark.meshes; i < scene->mesh_count; i++) {
+        primitives += scene->meshes[i].primitive_count;
+        dropped += scene->meshes[i].dropped_faces;
+    }
+    const char *cause = primitives > 0 ? ": no face has any area" : "";
+    if (dropped > 0)
+        cause = ": its faces have corners that are not finite numbers";
+    return FAIL(error, PHONG_ERROR_FORMAT, "%s: nothing to draw%s", name, cause);
+}
+
+phong_status ph_scene_add_source(phong_scene *scene, mesh_source *source, const char *name,
+                                 pool *workers, phong_error *error) {
+    const scene_mark mark = ph_scene_mark(scene);
+    const affine as_it_is = affine_scaling(1, (dvec3){0});
+    uint32_t index;
+    TRY(ph_scene_make_mesh(scene, source, name, workers, &index, error));
+    const phong_status status = ph_scene_place(scene, index, &as_it_is, error);
+    if (status != PHONG_OK)
+        return FAIL_IN(error, status, name);
+    return ph_scene_require_drawn(scene, mark, name, error);
+}
+
+phong_status ph_scene_add_material(phong_scene *scene, const char *name,
+                                   const phong_material *material, bool has_color, uint32_t *index,
+                                   phong_error *error) {
+    if (scene->material_count > MAX_MATERIALS)
+        return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %d materials in a scene",
+                    MAX_MATERIALS);
+    if (!RESERVE(scene->materials, scene->material_capacity, scene->material_count + 1) ||
+        !ph_names_add(&scene->material_names, name))
+        return FAIL_MEMORY(error);
+    *index = (uint32_t)scene->material_count;
+    scene->materials[scene->material_count++] = (scene_material){*material, has_color};
+    return PHONG_OK;
+}
+
+phong_status ph_scene_warn(phong_scene *scene, phong_error *error, const char *format, ...) {
+    char text[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    ph_make_printable(text);
+    return ph_names_add(&scene->warnings, text) ? PHONG_OK : FAIL_MEMORY(error);
+}
+
+phong_status ph_scene_add_input(phong_scene *scene, const char *path, phong_error *error) {
+    return ph_names_add(&scene->inputs, path) ? PHONG_OK : FAIL_MEMORY(error);
+}
+
+phong_status ph_scene_add_texture(phong_scene *scene, const char *name, phong_error *error) {
+    return ph_names_add(&scene->textures, name) ? PHONG_OK : FAIL_MEMORY(error);
+}
+
+void ph_scene_suggest_up(phong_scene *scene, dvec3 up) {
+    if (scene->mesh_count == 0 && !scene->up_is_chosen)
+        scene->up = up;
+}
+
+phong_status phong_scene_set_up(phong_scene *scene, phong_vec3 up, phong_error *error) {
+    if (!scene || !dfinite(up) || dzero(up))
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "the up axis must be finite and not zero");
+    scene->up = dnormalize(dscale(up, 1 / power_of_two_near(dlargest(up))));
+    scene->up_is_chosen = true;
+    return PHONG_OK;
+}
+
+phong_scene_info phong_scene_describe(const phong_scene *scene) {
+    phong_scene_info info = {.meshes = scene->mesh_count,
+                             .instances = scene->instance_count,
+                             .up = scene->up,
+                             .materials = names_of(&scene->material_names),
+                             .textures = names_of(&scene->textures),
+                             .warnings = names_of(&scene->warnings),
+                             .inputs = names_of(&scene->inputs)};
+    for (size_t i = 0; i < scene->instance_count; i++) {
+        const mesh *owner = &scene->meshes[scene->instances[i].mesh];
+        info.vertices += owner->position_count;
+        info.polygons += owner->polygon_count;
+        info.triangles += owner->drawn[TRIANGLES];
+        info.lines += owner->drawn[LINES];
+        info.points += owner->drawn[POINTS];
+        info.min = scene->bounds.min;
+        info.max = scene->bounds.max;
+    }
+    return info;
+}
