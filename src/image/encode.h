@@ -1,0 +1,40 @@
+/* Pictures as the bytes of a file. */
+#ifndef PHONG_IMAGE_ENCODE_H
+#define PHONG_IMAGE_ENCODE_H
+
+#include "base/error.h"
+#include "base/pool.h"
+#include "image/bytes.h"
+
+#define MIN_GAMMA 0.1
+#define MAX_GAMMA 10.0
+
+/* In the order of image_format. */
+#define IMAGE_FORMAT_NAMES "png|ppm|jpeg|webp|raw"
+
+typedef enum image_format { IMAGE_PNG, IMAGE_PPM, IMAGE_JPEG, IMAGE_WEBP, IMAGE_RAW } image_format;
+typedef enum image_compression { COMPRESS_FAST, COMPRESS_SMALL } image_compression;
+
+typedef struct image_encoding {
+    image_format format;
+    image_compression compression;
+    int quality; /* 1 to 100; by default 90 for JPEG, and lossless for WebP */
+    float gamma; /* the view's */
+} image_encoding;
+
+/* The extension of the path's last name, from its dot; the path's end if there is none. */
+const char *ph_path_extension(const char *path);
+
+/* The format that a path's extension stands for. PNG if it has none. */
+phong_status ph_format_of_path(const char *path, image_format *format, phong_error *error);
+/* With its dot. */
+const char *ph_format_extension(image_format format);
+bool ph_format_has_alpha(image_format format);
+phong_status ph_format_check_size(image_format format, int width, int height, phong_error *error);
+
+/* Replaces the contents of file, with the same bytes on any number of threads. A format without
+ * alpha ignores it. */
+phong_status ph_encode_image(const phong_image *image, const image_encoding *encoding,
+                             pool *workers, byte_buffer *file, phong_error *error);
+
+#endif

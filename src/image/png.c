@@ -1,0 +1,207 @@
+/* PNG (ISO/IEC 15948). The rows go through a fast deflate library, as libpng's would take many
+ * times as long as the rendering. */
+#include "image/encoders.h"
+
+#include <arpa/inet.h>
+#include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
+#include <math.h>
+
+enum {
+    FILTER_NONE = 0,
+    FILTER_UP = 2,
+    COLOR_RGB = 2,
+    COLOR_RGBA = 6,
+    STRIP_BYTES = 1 << 17, /* small enough to stay in cache between filter and deflate */
+    CHUNK_BYTES = 1 << 30,
+    SMALL_LEVEL = 9,
+    ADLER_MODULUS = 65521
+};
+
+/* ---- Rows ---- */
+
+typedef struct png_rows {
+    const phong_image *image;
+    bool opaque;
+    size_t count, bytes_each; /* a row starts with the number of its filter */
+} png_rows;
+
+static bool is_opaque(const phong_image *image) {
+    uint32_t common = UINT32_MAX;
+    const uint8_t *alpha = (const uint8_t *)&common + 3;
+    for (size_t y = 0; y < (size_t)image->height && *alpha == UINT8_MAX; y++) {
+        const uint8_t *row = image_row(image, y);
+        uint32_t in_row = UINT32_MAX, pixel;
+        for (size_t x = 0; x < (size_t)image->width; x++, in_row &= pixel)
+            memcpy(&pixel, row + 4 * x, 4);
+        common &= in_row;
+    }
+    return *alpha == UINT8_MAX;
+}
+
+/* Rows are filtered as RGBA and then packed, which takes spare room after the last. */
+static size_t filter_room(const png_rows *rows, size_t count) {
+    return count * rows->bytes_each + (size_t)rows->image->width;
+}
+
+static void filter_rows(const png_rows *rows, size_t first, size_t count, uint8_t *restrict out) {
+    const size_t width = (size_t)rows->image->width;
+    for (size_t y = first; y < first + count; y++, out += rows->bytes_each) {
+        const uint8_t *row = image_row(rows->image, y);
+        out[0] = y ? FILTER_UP : FILTER_NONE;
+        if (y) {
+            const uint8_t *above = image_row(rows->image, y - 1);
+            for (size_t i = 0; i < 4 * width; i++)
+                out[1 + i] = (uint8_t)(row[i] - above[i]);
+        } else {
+            memcpy(out + 1, row, 4 * width);
+        }
+        if (rows->opaque)
+            drop_alpha(out + 1, out + 1, width);
+    }
+}
+
+/* ---- Fast: strips that are deflated apart, each ending on a whole byte ---- */
+
+typedef struct strip {
+    uint8_t *deflated; /* NULL if memory ran out */
+    size_t size, plain_size;
+    uint32_t adler;
+} strip;
+
+typedef struct strip_scratch {
+    struct isal_zstream stream;
+    uint8_t matches[ISAL_DEF_LVL1_SMALL];
+    uint8_t bytes[]; /* a filtered strip, and then its deflated form */
+} strip_scratch;
+
+typedef struct strip_job {
+    const png_rows *rows;
+    size_t rows_each;
+    strip *strips;
+    strip_scratch *scratch[MAX_THREADS];
+} strip_job;
+
+static void deflate_strip(void *context, size_t index, int thread) {
+    strip_job *job = context;
+    const size_t first = index * job->rows_each;
+    const size_t count = MIN(job->rows_each, job->rows->count - first);
+    const size_t plain_size = count * job->rows->bytes_each;
+    const size_t room = filter_room(job->rows, job->rows_each) + ISAL_DEF_MAX_HDR_SIZE;
+    if (!job->scratch[thread])
+        job->scratch[thread] = ph_alloc(1, sizeof(strip_scratch) + 2 * room);
+    strip_scratch *scratch = job->scratch[thread];
+    if (!scratch)
+        return;
+    uint8_t *plain = scratch->bytes, *deflated = plain + room;
+    filter_rows(job->rows, first, count, plain);
+
+    struct isal_zstream *stream = &scratch->stream;
+    isal_deflate_stateless_init(stream);
+    stream->level = 1;
+    stream->level_buf = scratch->matches;
+    stream->level_buf_size = sizeof scratch->matches;
+    stream->flush = FULL_FLUSH;
+    stream->end_of_stream = first + count == job->rows->count;
+    stream->next_in = plain;
+    stream->avail_in = (uint32_t)plain_size;
+    stream->next_out = deflated;
+    stream->avail_out = (uint32_t)room;
+    if (isal_deflate_stateless(stream) == COMP_OK)
+        job->strips[index] =
+            (strip){ph_alloc_copy(deflated, stream->total_out, 1), stream->total_out, plain_size,
+                    isal_adler32(1, plain, plain_size)};
+}
+
+/* The Adler-32 sum (RFC 1950) of some bytes followed by a strip. */
+static uint32_t extend_adler(uint32_t adler, const strip *next) {
+    const uint64_t low_gain = (adler & 0xffff) + ADLER_MODULUS - 1;
+    const uint64_t low = low_gain + (next->adler & 0xffff);
+    const uint64_t high = (adler >> 16) + (next->adler >> 16) + low_gain * next->plain_size;
+    return (uint32_t)(high % ADLER_MODULUS << 16 | low % ADLER_MODULUS);
+}
+
+static bool append_number(byte_buffer *buffer, uint32_t number) {
+    const uint32_t big_endian = htonl(number);
+    return bytes_append(buffer, &big_endian, 4);
+}
+
+static bool compress_fast(const png_rows *rows, pool *workers, byte_buffer *zlib) {
+    strip_job job = {rows, MAX(STRIP_BYTES / rows->bytes_each, 1)};
+    const size_t count = (rows->count + job.rows_each - 1) / job.rows_each;
+    job.strips = ph_alloc_zeroed(count, sizeof(strip));
+    if (!job.strips)
+        return false;
+    ph_pool_run(workers, count, deflate_strip, &job);
+    for (int i = 0; i < ph_pool_threads(workers); i++)
+        free(job.scratch[i]);
+
+    bool whole = bytes_append(zlib, "\x78\x01", 2); /* deflate, with a window of 32 kB */
+    uint32_t adler = 1;
+    for (const strip *next = job.strips; next < job.strips + count; next++) {
+        whole = whole && next->deflated && bytes_append(zlib, next->deflated, next->size);
+        adler = extend_adler(adler, next);
+        free(next->deflated);
+    }
+    free(job.strips);
+    return whole && append_number(zlib, adler);
+}
+
+/* ---- Small: all rows at once ---- */
+
+static bool compress_small(const png_rows *rows, byte_buffer *zlib) {
+    const size_t size = rows->count * rows->bytes_each;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(SMALL_LEVEL);
+    uint8_t *plain = ph_alloc(filter_room(rows, rows->count), 1);
+    if (compressor && plain &&
+        RESERVE(zlib->data, zlib->capacity, libdeflate_zlib_compress_bound(compressor, size))) {
+        filter_rows(rows, 0, rows->count, plain);
+        zlib->size = libdeflate_zlib_compress(compressor, plain, size, zlib->data, zlib->capacity);
+    }
+    free(plain);
+    libdeflate_free_compressor(compressor);
+    return zlib->size > 0;
+}
+
+/* ---- Chunks ---- */
+
+static bool append_chunk(byte_buffer *file, const char type[4], const void *data, size_t size) {
+    return append_number(file, (uint32_t)size) && bytes_append(file, type, 4) &&
+           bytes_append(file, data, size) &&
+           append_number(file, libdeflate_crc32(0, file->data + file->size - size - 4, size + 4));
+}
+
+static bool append_header(byte_buffer *file, const png_rows *rows) {
+    const uint32_t size[] = {htonl((uint32_t)rows->image->width), htonl((uint32_t)rows->count)};
+    uint8_t header[13] = {[8] = 8, [9] = rows->opaque ? COLOR_RGB : COLOR_RGBA};
+    memcpy(header, size, sizeof size);
+    return bytes_append(file, "\x89PNG\r\n\x1a\n", 8) &&
+           append_chunk(file, "IHDR", header, sizeof header);
+}
+
+/* With no gamma there is no chunk, so that viewers show the bytes as they are. */
+static bool append_gamma(byte_buffer *file, float gamma) {
+    if (gamma == PHONG_GAMMA_NONE)
+        return true;
+    if (gamma == PHONG_GAMMA_SRGB) {
+        const uint8_t perceptual_intent = 0;
+        return append_chunk(file, "sRGB", &perceptual_intent, 1);
+    }
+    const uint32_t exponent = htonl((uint32_t)lround(100000.0 / gamma));
+    return append_chunk(file, "gAMA", &exponent, sizeof exponent);
+}
+
+phong_status ph_encode_png(const phong_image *image, const image_encoding *encoding, pool *workers,
+                           byte_buffer *file, phong_error *error) {
+    const bool opaque = is_opaque(image);
+    const png_rows rows = {image, opaque, (size_t)image->height,
+                           1 + (opaque ? 3 : 4) * (size_t)image->width};
+    byte_buffer zlib = {0};
+    bool whole = encoding->compression == COMPRESS_SMALL ? compress_small(&rows, &zlib)
+                                                         : compress_fast(&rows, workers, &zlib);
+    whole = whole && append_header(file, &rows) && append_gamma(file, encoding->gamma);
+    for (size_t at = 0; whole && at < zlib.size; at += CHUNK_BYTES)
+        whole = append_chunk(file, "IDAT", zlib.data + at, MIN(zlib.size - at, CHUNK_BYTES));
+    free(zlib.data);
+    return whole && append_chunk(file, "IEND", NULL, 0) ? PHONG_OK : FAIL_MEMORY(error);
+}
