@@ -1,0 +1,40 @@
+#include "job/load.h"
+
+#include "base/vector.h"
+
+#include <limits.h>
+
+void ph_write_line(FILE *stream, const char *label, const char *text) {
+    char line[PATH_MAX];
+    (void)snprintf(line, sizeof line, "%s", text);
+    ph_make_printable(line);
+    (void)fprintf(stream, "%s%s\n", label, line);
+}
+
+static phong_status warn(const job_options *options, FILE *messages, const char *warning,
+                         phong_error *error) {
+    if (options->strict)
+        return FAIL(error, PHONG_ERROR_FORMAT, "%s (an error under --strict)", warning);
+    if (messages)
+        ph_write_line(messages, "phong: warning: ", warning);
+    return PHONG_OK;
+}
+
+phong_status ph_load_models(const job_options *options, FILE *messages, phong_scene **scene,
+                            phong_error *error) {
+    *scene = phong_scene_create();
+    if (!*scene)
+        return FAIL_MEMORY(error);
+    if (!dzero(options->up))
+        TRY(phong_scene_set_up(*scene, options->up, error));
+    for (size_t i = 0; i < options->models.count; i++)
+        TRY(phong_scene_load(*scene, options->models.items[i], &options->load, error));
+
+    const phong_names warnings = phong_scene_describe(*scene).warnings;
+    for (size_t i = 0; i < warnings.count; i++)
+        TRY(warn(options, messages, warnings.items[i], error));
+    if (options->rig == RIG_FILE)
+        return warn(options, messages,
+                    "--lights file: the models have no lights, so the studio rig stands in", error);
+    return PHONG_OK;
+}

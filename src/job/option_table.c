@@ -1,0 +1,217 @@
+/* The options, and the setters of those whose values have a form of their own. */
+#include "job/options.h"
+#include "job/suggest.h"
+
+#include <ctype.h>
+#include <math.h>
+
+static phong_status set_format(const setting *self, const char *text, void *field,
+                               phong_error *error) {
+    if (strcmp(text, "gif") == 0)
+        return FAIL(error, PHONG_ERROR_UNSUPPORTED, "this version cannot write gif");
+    return ph_set_choice(self, strcmp(text, "jpg") == 0 ? "jpeg" : text, field, error);
+}
+
+static phong_status set_size(const setting *self, const char *text, void *field,
+                             phong_error *error) {
+    phong_view *view = field;
+    char *width = strdup(text), *height = width;
+    if (!width)
+        return FAIL_MEMORY(error);
+    strsep(&height, "xX");
+    const bool is_size =
+        ph_set_integer(self, width, &view->width, error) == PHONG_OK &&
+        ph_set_integer(self, height ? height : width, &view->height, error) == PHONG_OK;
+    free(width);
+    if (!is_size)
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "expected N or WxH, from 1 to %d pixels along a side, not '%.80s'",
+                    PHONG_MAX_SIZE, text);
+    return PHONG_OK;
+}
+
+static phong_status set_samples(const setting *self, const char *text, void *field,
+                                phong_error *error) {
+    int index = 0;
+    TRY(ph_set_choice(self, text, &index, error));
+    *(int *)field = (int)strtol(text, NULL, 10);
+    return PHONG_OK;
+}
+
+/* For a value that may also be a number or a colour. */
+static bool is_word(const char *text) { return isalpha((unsigned char)text[0]); }
+
+static phong_status set_gamma(const setting *self, const char *text, void *field,
+                              phong_error *error) {
+    if (!is_word(text))
+        return ph_set_float(self, text, field, error);
+    int index = 0;
+    TRY(ph_find_choice(text, "srgb|none", "value", &index, error));
+    *(float *)field = index == 0 ? PHONG_GAMMA_SRGB : PHONG_GAMMA_NONE;
+    return PHONG_OK;
+}
+
+static phong_status set_optional_color(const setting *self, const char *text, void *field,
+                                       phong_error *error) {
+    optional_color *optional = field;
+    optional->is_set = true;
+    return ph_set_color(self, text, &optional->color, error);
+}
+
+static phong_status set_background(const setting *self, const char *text, void *field,
+                                   phong_error *error) {
+    if (strcmp(text, "transparent") == 0) {
+        *(optional_color *)field = (optional_color){0};
+        return PHONG_OK;
+    }
+    int index = 0;
+    if (is_word(text) && ph_find_choice(text, "transparent|white|black|#rrggbb|r,g,b", "value",
+                                        &index, error) != PHONG_OK)
+        return PHONG_ERROR_ARGUMENT;
+    return set_optional_color(self, text, field, error);
+}
+
+static phong_status set_mtl(const setting *self, const char *text, void *field,
+                            phong_error *error) {
+    int index = 0;
+    TRY(ph_set_choice(self, text, &index, error));
+    *(bool *)field = index == 1;
+    return PHONG_OK;
+}
+
+static phong_status set_up(const setting *self, const char *text, void *field, phong_error *error) {
+    const char *axis = text + (text[0] == '+' || text[0] == '-');
+    const int letter = tolower((unsigned char)axis[0]);
+    if (letter < 'x' || letter > 'z' || axis[1])
+        return ph_set_direction(self, text, field, error);
+    double xyz[3] = {0};
+    xyz[letter - 'x'] = text[0] == '-' ? -1 : 1;
+    *(phong_vec3 *)field = (phong_vec3){xyz[0], xyz[1], xyz[2]};
+    return PHONG_OK;
+}
+
+static phong_status set_ortho(const setting *self, const char *text, void *field,
+                              phong_error *error) {
+    phong_camera *camera = field;
+    camera->ortho = true;
+    camera->ortho_height = 0;
+    return text ? ph_set_double(self, text, &camera->ortho_height, error) : PHONG_OK;
+}
+
+static phong_status set_isa(const setting *self, const char *text, void *field,
+                            phong_error *error) {
+    int index = 0;
+    TRY(ph_set_choice(self, text, &index, error));
+    *(const char **)field = index == 0 ? NULL : text;
+    return PHONG_OK;
+}
+
+static phong_status check_device(const setting *self, const char *text, void *field,
+                                 phong_error *error) {
+    (void)field;
+    if (strcmp(text, "cuda") == 0)
+        return FAIL(error, PHONG_ERROR_UNSUPPORTED, "this version cannot render with cuda");
+    int index = 0;
+    return ph_set_choice(self, text, &index, error);
+}
+
+#define AT(field) offsetof(job_options, field)
+#define POSITIVE                                                                                   \
+    { 0, INFINITY, true }
+
+enum { RENDER = 1 << JOB_RENDER, INFO = 1 << JOB_INFO, BOTH = RENDER | INFO };
+
+/* Where there are choices, the first is the default. */
+/* clang-format off */
+const job_option PH_OPTIONS[] = {
+    {{"output", "FILE", "default: the model's name, here; - is standard output",
+      ph_set_text, AT(output)}, 'o', RENDER, "Output"},
+    {{"format", IMAGE_FORMAT_NAMES, "default: by the extension; raw is RGBA, top row first",
+      set_format, AT(encoding.format)}, 0, RENDER},
+    {{"size", "N|WxH", "in pixels; default 1024",
+      set_size, AT(view), {1, PHONG_MAX_SIZE}}, 's', RENDER},
+    {{"samples", "4|1|16", "samples in each pixel",
+      set_samples, AT(view.samples)}, 0, RENDER},
+    {{"background", "transparent|COLOR", "transparent is white in PPM and JPEG",
+      set_background, AT(background), {0, 1}}, 0, RENDER},
+    {{"gamma", "srgb|none|N", "how colours are decoded and pixels encoded",
+      set_gamma, AT(view.gamma), {MIN_GAMMA, MAX_GAMMA}}, 0, RENDER},
+    {{"compression", "fast|small", "time against bytes, for the same pixels",
+      ph_set_choice, AT(encoding.compression)}, 0, RENDER},
+    {{"quality", "N", "1 to 100; default: 90 for JPEG, lossless WebP",
+      ph_set_integer, AT(encoding.quality), {1, 100}}, 0, RENDER},
+    {{"json", NULL, "print one JSON object",
+      ph_set_flag, AT(json)}, 0, INFO},
+
+    {{"up", "+y|-y|+z|-z|+x|-x|X,Y,Z", "the model's up axis; default: by its format",
+      set_up, AT(up)}, 0, BOTH, "Model"},
+    {{"mtl", "auto|literal", "read MTL as exporters mean it, or to the letter",
+      set_mtl, AT(load.literal_mtl)}, 0, BOTH},
+    {{"asset-root", "DIR", "let models read side files under this folder too",
+      ph_set_text, AT(load.asset_root)}, 0, BOTH},
+    {{"normals", "auto|uniform|angle|area", "the file's normals, or how to weigh polygons",
+      ph_set_choice, AT(load.smoothing.normals)}, 0, RENDER},
+    {{"crease", "DEGREES", "sharper edges stay sharp; default 40",
+      ph_set_double, AT(load.smoothing.crease), {0, 180}}, 0, RENDER},
+
+    {{"shading", "phong|gouraud|flat", "light each pixel, each corner or each polygon",
+      ph_set_choice, AT(view.shading)}, 0, RENDER, "Surfaces"},
+    {{"quads", "bilinear|split", "interpolate over four corners, or two triangles",
+      ph_set_choice, AT(view.quads)}, 0, RENDER},
+    {{"cull", "auto|none|back", "auto is two-sided unless the file says otherwise",
+      ph_set_choice, AT(view.cull)}, 0, RENDER},
+    {{"material", "\"KEY=VALUE ...\"", "replace these in every material",
+      ph_set_material, AT(view)}, 0, RENDER},
+    {{"color", "COLOR", "of surfaces to which the file gives none",
+      set_optional_color, AT(color), {0, 1}}, 0, RENDER},
+    {{"point-size", "PIXELS", "of points and lines; default: from their spacing",
+      ph_set_float, AT(view.point_size), {0, 256, true}}, 0, RENDER},
+
+    {{"lights", "studio|fixed|head|file|none", "the rig; studio follows the camera",
+      ph_set_choice, AT(rig)}, 0, RENDER, "Lights"},
+    {{"light", "\"KIND KEY=VALUE ...\"", "directional, point or spot; repeatable; replaces the default rig",
+      ph_add_light, AT(lights)}, 0, RENDER},
+    {{"ambient", "COLOR", "the light that reaches everywhere",
+      set_optional_color, AT(ambient), {0, MAX_FACTOR}}, 0, RENDER},
+    {{"preset", "none|textbook", "the plain arithmetic of a course assignment; other options win",
+      ph_set_choice, AT(preset)}, 0, RENDER},
+
+    {{"azimuth", "DEGREES,...", "0 faces the front and 90 looks from +X; default 35",
+      ph_set_list, AT(azimuths), {-INFINITY, INFINITY}}, 0, RENDER, "Camera"},
+    {{"elevation", "DEGREES,...", "-90 to 90; default 25",
+      ph_set_list, AT(elevations), {-90, 90}}, 0, RENDER},
+    {{"distance", "LENGTH,...", "from the target; default: fitted. Lists give one view each",
+      ph_set_list, AT(distances), POSITIVE}, 0, RENDER},
+    {{"eye", "X,Y,Z", "instead of azimuth, elevation and distance",
+      ph_set_point, AT(framing.camera.eye)}, 0, RENDER},
+    {{"target", "X,Y,Z", "the point in the middle of the picture",
+      ph_set_point, AT(framing.camera.target)}, 0, RENDER},
+    {{"fov", "DEGREES", "vertical field of view; default 30",
+      ph_set_double, AT(framing.camera.fov), {0, 180, true}}, 0, RENDER},
+    {{"ortho", "[HEIGHT]", "orthographic; fitted unless a height is given",
+      set_ortho, AT(framing.camera), POSITIVE}, 0, RENDER},
+    {{"near", "LENGTH", "clip what is nearer",
+      ph_set_double, AT(framing.camera.near), {0, INFINITY}}, 0, RENDER},
+    {{"far", "LENGTH", "clip what is further",
+      ph_set_double, AT(framing.camera.far), POSITIVE}, 0, RENDER},
+    {{"views", "N", "cameras evenly round the up axis, as NAME_000.png and so on",
+      ph_set_integer, AT(turns), {1, 1e9}}, 0, RENDER},
+
+    {{"threads", "N", "default: all usable cores",
+      ph_set_integer, AT(load.threads), {1, MAX_THREADS}}, 0, BOTH, "Running"},
+    {{"isa", "auto|scalar|sse|avx2|avx512|neon", "the instruction set",
+      set_isa, AT(isa)}, 0, RENDER},
+    {{"device", "cpu", "what renders",
+      check_device}, 0, RENDER},
+    {{"stats", NULL, "print the time of each stage on standard error",
+      ph_set_flag, AT(stats)}, 0, RENDER},
+    {{"strict", NULL, "a warning is an error",
+      ph_set_flag, AT(strict)}, 0, BOTH},
+    {{"help", NULL, "print this text",
+      ph_set_flag, AT(help)}, 'h', BOTH},
+    {{"version", NULL, "print the version",
+      ph_set_flag, AT(version)}, 0, BOTH},
+    {{0}}};
+/* clang-format on */
+
+_Static_assert(COUNT_OF(PH_OPTIONS) <= MAX_OPTIONS, "job_options.given needs more room");

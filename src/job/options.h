@@ -1,0 +1,79 @@
+/* Everything that a job can be told, described once for every client. */
+#ifndef PHONG_JOB_OPTIONS_H
+#define PHONG_JOB_OPTIONS_H
+
+#include "base/names.h"
+#include "image/encode.h"
+#include "job/keys.h"
+
+typedef enum job_command { JOB_RENDER, JOB_INFO } job_command;
+
+enum { MAX_OPTIONS = 64 };
+
+/* The enums are in the order of their options' choices. */
+typedef enum job_rig { RIG_STUDIO, RIG_FIXED, RIG_HEAD, RIG_FILE, RIG_NONE } job_rig;
+typedef enum job_preset { PRESET_NONE, PRESET_TEXTBOOK } job_preset;
+
+typedef struct optional_color {
+    phong_color color;
+    bool is_set;
+} optional_color;
+
+typedef struct job_options {
+    name_list models;
+    phong_load_options load;
+    phong_vec3 up; /* zero leaves it to the format */
+
+    phong_view view; /* without its pointers */
+    optional_color background, ambient, color;
+    job_rig rig;
+    light_list lights;
+    job_preset preset;
+
+    phong_framing framing; /* without the three below */
+    number_list azimuths, elevations, distances;
+    int turns; /* views for each entry of those lists */
+
+    const char *output; /* NULL names it after the first model */
+    image_encoding encoding;
+
+    const char *isa;
+    bool stats, strict, json, help, version;
+    bool given[MAX_OPTIONS]; /* by place in PH_OPTIONS */
+} job_options;
+
+typedef struct job_option {
+    setting setting;
+    char letter;         /* its short form, or 0 */
+    unsigned commands;   /* bit 1 << command for each that takes it */
+    const char *heading; /* of the group of options that starts here, or NULL */
+} job_option;
+
+/* Ends with a NULL name. */
+extern const job_option PH_OPTIONS[];
+
+static inline bool option_applies(const job_option *option, job_command command) {
+    return option->commands >> command & 1;
+}
+
+static inline bool has_optional_value(const job_option *option) {
+    return option->setting.syntax && option->setting.syntax[0] == '[';
+}
+
+job_options ph_default_options(void);
+void ph_options_free(job_options *options);
+
+/* NULL if there is none of that name. */
+const job_option *ph_find_option(const char *name);
+
+/* text is NULL where there is no value, and must outlast the options. */
+phong_status ph_set_option(job_options *options, const job_option *option, const char *text,
+                           phong_error *error);
+
+/* After the last option: applies the preset, and checks the options against each other. */
+phong_status ph_finish_options(job_options *options, phong_error *error);
+
+/* The entries of the longest list, each of which gives options->turns views. */
+size_t ph_count_cameras(const job_options *options);
+
+#endif
