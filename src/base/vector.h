@@ -50,6 +50,16 @@ static inline dvec3 dperpendicular(dvec3 unit) {
     return dnormalize(dstep(guess, unit, -ddot(guess, unit)));
 }
 
+/* Whether it turns the same way at every corner, as seen along its Newell normal. */
+static inline bool is_convex_quad(const dvec3 corners[4]) {
+    const dvec3 normal = dcross(dsub(corners[2], corners[0]), dsub(corners[3], corners[1]));
+    bool convex = true;
+    for (int i = 0; i < 4; i++)
+        convex &= ddot(normal, dcross(dsub(corners[(i + 1) % 4], corners[i]),
+                                      dsub(corners[(i + 3) % 4], corners[i]))) > 0;
+    return convex;
+}
+
 typedef struct dbox {
     dvec3 min, max;
 } dbox;
@@ -97,6 +107,13 @@ static inline dvec3 affine_half_box(const affine *m, dvec3 half) {
 /* v times the transposed rows. */
 static inline dvec3 affine_transposed(const affine *m, dvec3 v) {
     return dstep(dstep(dscale(m->rows[0], v.x), m->rows[1], v.y), m->rows[2], v.z);
+}
+
+/* Of a rotation, its inverse. The offset is zero. */
+static inline affine affine_transpose(const affine *m) {
+    const dvec3 *r = m->rows;
+    return (affine){{{r[0].x, r[1].x, r[2].x}, {r[0].y, r[1].y, r[2].y}, {r[0].z, r[1].z, r[2].z}},
+                    {0, 0, 0}};
 }
 
 /* inner first, then outer. */

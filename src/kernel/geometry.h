@@ -2,6 +2,7 @@
 #ifndef PHONG_KERNEL_GEOMETRY_H
 #define PHONG_KERNEL_GEOMETRY_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Every primitive has three corners: a line repeats its second, and a point its first. */
@@ -27,6 +28,7 @@ typedef struct attribute {
 /* Primitives are in the file's order. */
 typedef struct geometry {
     attribute attributes[ATTRIBUTES];
+    bool colors_encoded; /* they were display values, and have been decoded as sRGB */
 
     /* A convex quad is the triangles (0, 1, 2) and (2, 3, 0), so that the corner which each lacks
      * is the other's second. This holds the other half, or the primitive itself. NULL if none. */

@@ -152,7 +152,7 @@ static bool convert_colors(draft *work) {
         job.decoded_bytes[byte] = (float)gamma_decode(byte / 255.0, PHONG_GAMMA_SRGB);
     ph_pool_run_ranges(work->workers, count, GRAIN, store_colors, &job);
     memcpy(job.colors + 4 * count, (float[]){1, 1, 1, 1}, 4 * sizeof(float));
-    work->mesh->colors_encoded = source->colors_encoded;
+    work->mesh->geometry.colors_encoded = source->colors_encoded;
     free(source->colors);
     source->colors = NULL;
 

@@ -37,8 +37,7 @@ static const uint32_t SMOOTH_SURFACE = 0x80000000U;
 
 typedef struct mesh {
     geometry geometry;
-    affine to_file;      /* from the stored positions to the source's */
-    bool colors_encoded; /* they were display values, and have been decoded as sRGB */
+    affine to_file; /* from the stored positions to the source's */
     size_t position_count, primitive_count;
     size_t polygon_count, drawn[PRIMITIVE_KINDS], dropped_faces;
     float point_spacing; /* between neighbouring points, in stored units */

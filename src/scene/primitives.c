@@ -59,15 +59,10 @@ typedef struct cut_job {
     uint32_t *indices[ATTRIBUTES]; /* the new ones; NULL where an earlier attribute's are shared */
 } cut_job;
 
-static bool is_convex_quad(const mesh *owner, const uint32_t vertices[4], const face_plane *plane) {
-    bool convex = true;
-    for (int i = 0; i < 4; i++) {
-        const dvec3 at = mesh_position(owner, vertices[i]);
-        const dvec3 turn = dcross(dsub(mesh_position(owner, vertices[(i + 1) % 4]), at),
-                                  dsub(mesh_position(owner, vertices[(i + 3) % 4]), at));
-        convex &= ddot(turn, dvec3_from(plane->normal)) > 0;
-    }
-    return convex;
+static bool is_bilinear(const mesh *owner, const uint32_t *vertices, uint32_t size) {
+    return size == 4 && is_convex_quad((dvec3[]){
+                            mesh_position(owner, vertices[0]), mesh_position(owner, vertices[1]),
+                            mesh_position(owner, vertices[2]), mesh_position(owner, vertices[3])});
 }
 
 static void store_face_values(const draft *work, size_t face) {
@@ -94,7 +89,7 @@ static bool cut_face(const draft *work, size_t face, uint32_t primitive, triangu
     const uint32_t size = face_size(work, face), count = primitives_in(size);
     const uint32_t *vertices = positions->indices + face_start(work, face);
     const face_plane *plane = &work->planes[face];
-    const bool bilinear = size == 4 && is_convex_quad(work->mesh, vertices, plane);
+    const bool bilinear = is_bilinear(work->mesh, vertices, size);
     for (uint32_t i = 0; shape->faces && i < count; i++) {
         shape->faces[primitive + i] = (uint32_t)face;
         shape->partners[primitive + i] = primitive + (bilinear ? 1 - i : i);

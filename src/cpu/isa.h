@@ -1,0 +1,51 @@
+/* The code that is compiled once for each instruction set, and the choice among them. */
+#ifndef PHONG_CPU_ISA_H
+#define PHONG_CPU_ISA_H
+
+#include "cpu/tile.h"
+
+/* A cluster of one instance that may be seen. */
+typedef struct visible_cluster {
+    const cluster *group;
+    uint32_t instance;
+    float nearest_key;
+    int16_t x0, y0, x1, y1; /* the pixels that it may touch, inclusive */
+    bool needs_clipping, faces_away, blended;
+} visible_cluster;
+
+/* One that touches a row of tiles. */
+typedef struct row_entry {
+    uint16_t first_column, last_column;
+    uint32_t visible; /* its index */
+} row_entry;
+
+/* What may be seen in a row of tiles: the opaque clusters, roughly nearest first, then the rest. */
+typedef struct tile_row {
+    const visible_cluster *visible;
+    const row_entry *entries;
+    size_t opaque_count, count;
+} tile_row;
+
+/* A point at which to evaluate the model. The fourth numbers are padding. */
+typedef struct probe {
+    float position[4], normal[4], toward_eye[4];
+} probe;
+
+typedef struct backend {
+    const char *name;
+    /* Of count clusters of the instance at index, writes those that may be seen, and gives their
+     * number. */
+    size_t (*cull)(const frame *view, uint32_t index, const cluster *clusters, size_t count,
+                   visible_cluster *visible);
+    /* Writes the tile's pixels, unless it finds that all are background and returns false. */
+    bool (*draw_tile)(tile *workspace, const tile_row *row, uint8_t *corner, size_t stride);
+    void (*light_points)(const lighting_constants *lighting, const material_constants *material,
+                         const probe *probes, size_t count, phong_terms *terms);
+    /* Sets the point's normal from the corners' normals. False if it is outside the quad. */
+    bool (*locate_on_quad)(const probe corners[4], probe *point, float uv[2]);
+} backend;
+
+/* The named one, or the best on this machine if name is NULL. */
+phong_status ph_choose_backend(const char *name, const backend **chosen, phong_error *error);
+
+#endif

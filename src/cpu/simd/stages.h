@@ -1,0 +1,103 @@
+/* The stages of drawing a tile. This folder is compiled once for each instruction set. */
+#ifndef PHONG_CPU_SIMD_STAGES_H
+#define PHONG_CPU_SIMD_STAGES_H
+
+#include "base/memory.h"
+#include "cpu/isa.h"
+#include "kernel/coverage.h"
+
+/* Gives a symbol the name ph_ISA_name, so that the compiled copies do not clash. */
+#define QUOTED(text) #text
+#define NAME_OF(macro) QUOTED(macro)
+#define PER_ISA(name) __asm__("ph_" NAME_OF(ISA) "_" #name)
+
+/* Calls an inline function with the number of samples last, as a constant that it can unroll by. */
+#define WITH_SAMPLES(workspace, function, ...)                                                     \
+    do {                                                                                           \
+        if ((workspace)->frame->view.samples == 1)                                                 \
+            function(__VA_ARGS__, 1);                                                              \
+        else if ((workspace)->frame->view.samples == 4)                                            \
+            function(__VA_ARGS__, 4);                                                              \
+        else                                                                                       \
+            function(__VA_ARGS__, 16);                                                             \
+    } while (0)
+
+extern const backend this_backend PER_ISA(backend);
+
+/* cull.c */
+size_t cull_clusters(const frame *view, uint32_t index, const cluster *clusters, size_t count,
+                     visible_cluster *visible) PER_ISA(cull_clusters);
+
+/* setup.c: draws the row's entries from begin to end that touch the tile's area. While collecting,
+ * it gives up and returns false once there are more than max_hits. */
+bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t end, size_t max_hits)
+    PER_ISA(draw_clusters);
+
+/* A vector of triangles in subpixels from the tile's corner. */
+typedef struct triangles {
+    screen_triangle screen;
+    vint ids, surfaces;
+} triangles;
+
+/* Triangles that span fewer pixels each way are drawn a vector at a time, one in each lane. */
+enum { SMALL_PIXELS = 4 };
+
+/* small.c: draws the queue's full vectors, or all of it. */
+void draw_queue(tile *workspace, bool to_the_end) PER_ISA(draw_queue);
+
+/* large.c: draws the triangle of each lane in the bits of lanes, within pixel bounds x0, y0, x1,
+ * y1. */
+void draw_large(tile *workspace, const triangles *batch, const vint bounds[4], uint32_t lanes)
+    PER_ISA(draw_large);
+
+/* fragments.c: adds the fragments of some blocks, whose samples start at first, and clears their
+ * keys. It can also list the pixels that no one fragment fills. */
+void add_fragments(tile *workspace, const samples *from, size_t first, rect blocks, bool list_mixed)
+    PER_ISA(add_fragments);
+
+/* shade.c: shades and empties the list of fragments. If they are layered, each goes behind what the
+ * sums hold; otherwise whole pixels are finished at once, and the rest go to the sums. */
+void shade_fragments(tile *workspace, bool layered) PER_ISA(shade_fragments);
+/* Finishes the mixed pixels from their sums. */
+void resolve_mixed(tile *workspace) PER_ISA(resolve_mixed);
+
+/* layers.c: adds the row's blended clusters to the sums. False if the tile has none of them. */
+bool blend_layers(tile *workspace, const tile_row *row) PER_ISA(blend_layers);
+
+/* probes.c */
+void light_points(const lighting_constants *lighting, const material_constants *material,
+                  const probe *probes, size_t count, phong_terms *terms) PER_ISA(light_points);
+bool locate_on_quad(const probe corners[4], probe *point, float uv[2]) PER_ISA(locate_on_quad);
+
+/* The pixels of a block that the lanes hold, when the first holds pixel number first. */
+KERNEL vint block_x(int first) { return (lane_numbers() + first) & (BLOCK - 1); }
+KERNEL vint block_y(int first) { return (lane_numbers() + first) >> 2; }
+
+KERNEL vint least_of(const vint at[3]) { return minimum_int(minimum_int(at[0], at[1]), at[2]); }
+KERNEL vint most_of(const vint at[3]) { return maximum_int(maximum_int(at[0], at[1]), at[2]); }
+
+KERNEL void copy_sample(const samples *from, size_t index, const samples *to, size_t place) {
+    to->keys[place] = from->keys[index];
+    to->ids[place] = from->ids[index];
+    to->surfaces[place] = from->surfaces[index];
+}
+
+/* Appends the masked lanes to a list that has room. */
+KERNEL void append_hits(samples *list, vmask mask, vint places, vfloat keys, vint ids,
+                        vint surfaces) {
+    const samples to = *list;
+    store_packed_int(to.places + to.count, mask, places);
+    store_packed(to.keys + to.count, mask, keys);
+    store_packed_int(to.ids + to.count, mask, ids);
+    store_packed_int(to.surfaces + to.count, mask, surfaces);
+    list->count = to.count + count_lanes(mask);
+}
+
+/* Makes room for more hits in the tile's blended list. */
+static inline bool reserve_blended(tile *workspace, size_t more) {
+    if (!ph_samples_reserve(&workspace->blended, workspace->blended.count + more))
+        workspace->out_of_memory = true;
+    return !workspace->out_of_memory;
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* One thread's memory for drawing a tile. It is small enough to stay in cache. */
+#ifndef PHONG_CPU_TILE_H
+#define PHONG_CPU_TILE_H
+
+#include "frame/frame.h"
+
+enum {
+    TILE_BITS = 6,
+    TILE = 1 << TILE_BITS, /* pixels along a side */
+    TILE_PIXELS = TILE * TILE,
+    BLOCK = 4, /* a tile is stored in blocks of 4 x 4 pixels, each sample after sample */
+    BLOCK_PIXELS = BLOCK * BLOCK,
+    BLOCKS_ACROSS = TILE / BLOCK,
+    TILE_BLOCKS = BLOCKS_ACROSS * BLOCKS_ACROSS,
+    MAX_LANES = 16,
+    QUEUE_SIZE = 3 * MAX_LANES
+};
+
+/* Pixels or blocks from (x0, y0) to (x1, y1) inclusive. */
+typedef struct rect {
+    int32_t x0, y0, x1, y1;
+} rect;
+
+/* What is seen at each sample, or at each of a list of hits. A depth key of 0 is nothing. */
+typedef struct samples {
+    float *keys;
+    uint32_t *ids;      /* of primitives, numbered through the scene */
+    uint32_t *surfaces; /* as sorted_primitives has them, plus the instance's first id */
+    uint32_t *places;   /* of hits, in the tile */
+    size_t count, capacity;
+} samples;
+
+/* Makes room for count, and a vector more. Keeps the first list->count. */
+bool ph_samples_reserve(samples *list, size_t count);
+
+/* Small triangles that wait to fill a vector, in subpixels from the tile's corner. */
+typedef struct triangle_queue {
+    int32_t x[3][QUEUE_SIZE], y[3][QUEUE_SIZE];
+    float keys[3][QUEUE_SIZE];
+    uint32_t ids[QUEUE_SIZE], surfaces[QUEUE_SIZE];
+    uint32_t count;
+} triangle_queue;
+
+/* A fragment is the samples of one pixel that share a shading. */
+typedef struct fragments {
+    uint32_t *ids;
+    uint32_t *spots; /* the pixel, y * TILE + x, and from bit 16 up a mask of its samples */
+} fragments;
+
+typedef struct tile {
+    _Alignas(64) uint32_t pixels[TILE_PIXELS]; /* finished, row after row */
+    /* Pixels of several fragments add up here, premultiplied. It is zero between tiles. */
+    float sums[TILE_PIXELS][4];
+    uint32_t mixed[TILE_PIXELS + MAX_LANES];
+    size_t mixed_count;
+    triangle_queue queue;
+
+    const frame *frame;
+    int32_t x, y; /* of its corner in the picture */
+    rect area;    /* that is being drawn; it starts on a block */
+    rect touched; /* blocks that may hold something */
+    int samples_allocated;
+
+    samples nearest; /* the visibility buffer, of opaque faces; its keys are zero between tiles */
+    samples hits;    /* of small triangles, before their depth test */
+    fragments list, spare;
+    size_t fragment_count;
+
+    /* Transparency. While collecting, hits in front of the nearest go into blended instead. */
+    bool collecting, out_of_memory;
+    samples blended, layers;
+    uint32_t *layer_counts; /* for each sample */
+    float *transmittance;   /* for each sample of each pixel, of the layers so far */
+} tile;
+
+/* Creates *slot if it is NULL, and makes it large enough. */
+bool ph_tile_prepare(tile **slot, int samples_per_pixel);
+void ph_tile_destroy(tile *workspace);
+
+#endif

@@ -1,0 +1,246 @@
+#include "frame/frame.h"
+
+#include "base/gamma.h"
+#include "base/memory.h"
+#include "frame/lights.h"
+#include "scene/material.h"
+
+enum {
+    GUARD_PIXELS = 4096, /* beyond each side of the picture; with this, edges step in 32 bits */
+    MAX_POINT_SIZE = 1024
+};
+
+static const phong_color DEFAULT_AMBIENT = {0.14F, 0.14F, 0.14F};
+/* Samples may share a shading within this many pixels' widths of each other in depth. */
+static const double CLOSE_PIXELS = 4;
+
+static phong_status check_view(const phong_view *view, phong_error *error) {
+    if (view->samples != 0 && view->samples != 1 && view->samples != 4 && view->samples != 16)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "there must be 1, 4 or 16 samples, not %d",
+                    view->samples);
+    if (view->shading > PHONG_FLAT || view->quads > PHONG_QUADS_SPLIT ||
+        view->cull > PHONG_CULL_BACK || view->rig > PHONG_RIG_NONE)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "unknown shading, quads, cull or rig in the view");
+    if (!(view->point_size >= 0 && view->point_size <= MAX_POINT_SIZE))
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "the point size must be from 0 to %d pixels",
+                    MAX_POINT_SIZE);
+    if (view->light_count > 0 && !view->lights)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "the view counts lights, but has none");
+    TRY(ph_check_gamma(view->gamma, error));
+    TRY(ph_check_color(view->background ? *view->background : DEFAULT_AMBIENT, "background",
+                       error));
+    TRY(ph_check_color(view->ambient ? *view->ambient : DEFAULT_AMBIENT, "ambient", error));
+    TRY(ph_check_color(view->color ? *view->color : DEFAULT_AMBIENT, "surface", error));
+    const phong_material changed =
+        ph_override_material((phong_material){0}, &view->material, view->material_fields);
+    return ph_check_material(&changed, error);
+}
+
+/* Vulkan's standard positions, in sixteenths of a pixel. */
+static void place_samples(view_constants *view) {
+    static const uint8_t positions[1 + 4 + 16][2] = {
+        {8, 8},  {6, 2},  {14, 6}, {2, 10},  {10, 14}, {9, 9},   {7, 5},
+        {5, 10}, {12, 7}, {3, 6},  {10, 13}, {13, 11}, {11, 3},  {6, 14},
+        {8, 1},  {4, 2},  {2, 12}, {0, 8},   {15, 4},  {14, 15}, {1, 0}};
+    const int first = (view->samples - 1) / 3;
+    view->sample_inset = SUBPIXELS;
+    for (int i = 0; i < view->samples; i++) {
+        view->sample_x[i] = positions[first + i][0] * (SUBPIXELS / 16);
+        view->sample_y[i] = positions[first + i][1] * (SUBPIXELS / 16);
+        view->sample_inset = MIN(view->sample_inset, view->sample_x[i]);
+        view->sample_mean += (float)view->sample_x[i] / (float)(SUBPIXELS * view->samples);
+    }
+}
+
+static void prepare_background(view_constants *view, const phong_color *background) {
+    if (!background)
+        return;
+    dvec3_store(ph_linear_color(*background, view->gamma), view->background);
+    view->background[3] = 1;
+    view->background_pixel = 0xff000000;
+    for (int i = 0; i < 3; i++) {
+        view->background[i] = MIN(view->background[i], 1);
+        view->background_pixel |=
+            (uint32_t)lround(255 * gamma_encode(view->background[i], view->gamma)) << 8 * i;
+    }
+}
+
+/* Points follow their spacing, from under a pixel's diagonal up to a small dot. */
+static void prepare_sizes(view_constants *view, float point_size) {
+    const float side = (float)MIN(view->width, view->height), to_radius = SUBPIXELS / 2.0F;
+    view->min_point_radius = to_radius * (point_size > 0 ? point_size : 1.5F);
+    view->max_point_radius = to_radius * (point_size > 0 ? point_size : fmaxf(side / 64, 3));
+    view->line_radius = to_radius * (point_size > 0 ? point_size : fmaxf(side / 512, 1.25F));
+}
+
+/* From the world to view space and on to clip space. */
+typedef struct projection {
+    stage where;
+    double far; /* in view space */
+} projection;
+
+static projection prepare_projection(view_constants *view, const phong_scene *scene, pose camera) {
+    const double radius = scene_radius(scene), unit = power_of_two_near(radius);
+    projection result = {
+        .where = {
+            .unit = unit, .centre = scene_centre(scene), .radius = radius, .gamma = view->gamma}};
+    result.where.camera_to_world = affine_transpose(&camera.axes);
+    result.where.camera_to_world.offset = camera.eye;
+
+    /* An orthographic eye can step up to the scene, which keeps depths small. */
+    const double depth = ddot(dsub(camera.eye, result.where.centre), camera.axes.rows[2]);
+    const double step = camera.ortho ? fmax(depth - 2 * radius, 0) : 0;
+    const dvec3 eye = dstep(camera.eye, camera.axes.rows[2], -step);
+    const affine shrink = affine_scaling(1 / unit, dscale(eye, -1 / unit));
+    result.where.world_to_view = affine_compose(&camera.axes, &shrink);
+
+    const double near = fmax(camera.near - step, 0) / unit;
+    result.far = fmin(camera.far - step, fmax(depth - step, 0) + 2 * radius) / unit;
+    const double pixel_size = 2 * camera.half_height / view->height / (camera.ortho ? unit : 1);
+    view->pixel_size = (float)pixel_size;
+    view->near_key = (float)(camera.ortho ? result.far - near : result.far / fmax(near, 1e-9) - 1);
+    view->close_offset = (float)(CLOSE_PIXELS * pixel_size);
+    view->close_scale = camera.ortho ? 0 : view->close_offset;
+    view->guard_x = ((float)view->width / 2 + GUARD_PIXELS) * SUBPIXELS;
+    view->guard_y = ((float)view->height / 2 + GUARD_PIXELS) * SUBPIXELS;
+    view->lighting.ortho = camera.ortho;
+    return result;
+}
+
+static void store_row(float row[4], dvec3 linear, double constant, double factor) {
+    dvec3_store(dscale(linear, factor), row);
+    row[3] = (float)(constant * factor);
+}
+
+static void store_affine(float rows[3][4], const affine *m, double factor) {
+    store_row(rows[0], m->rows[0], m->offset.x, factor);
+    store_row(rows[1], m->rows[1], m->offset.y, factor);
+    store_row(rows[2], m->rows[2], m->offset.z, factor);
+}
+
+static double frobenius(const affine *m) {
+    return dlength((dvec3){dlength(m->rows[0]), dlength(m->rows[1]), dlength(m->rows[2])});
+}
+
+static instance_constants prepare_instance(const view_constants *view, const projection *lens,
+                                           const instance *placed, const mesh *owner) {
+    const affine m = affine_compose(&lens->where.world_to_view, &placed->to_world);
+    const bool ortho = view->lighting.ortho;
+    const double subpixels = SUBPIXELS / (double)view->pixel_size;
+    instance_constants result;
+    store_affine(result.to_view, &m, 1);
+    store_row(result.to_clip[0], m.rows[0], m.offset.x, subpixels);
+    store_row(result.to_clip[1], m.rows[1], m.offset.y, -subpixels);
+    store_row(result.to_clip[2], m.rows[2], m.offset.z + lens->far, 1);
+    store_row(result.to_clip[3], ortho ? (dvec3){0} : m.rows[2], ortho ? -1 : m.offset.z, -1);
+
+    const affine cofactors = affine_cofactors(&m);
+    const double determinant = affine_determinant(&m), sign = determinant < 0 ? -1 : 1;
+    const double size = frobenius(&m) / sqrt(3);
+    result.mirrored = determinant < 0;
+    result.distorted = fabs(determinant) < (1 - 1e-9) * size * size * size;
+    store_affine(result.normals_to_view, &cofactors, sign / fmax(frobenius(&cofactors), 1e-300));
+
+    const dvec3 eye =
+        affine_transposed(&cofactors, ortho ? (dvec3){0, 0, sign} : dscale(m.offset, -sign));
+    const double weight = ortho ? 0 : fabs(determinant);
+    store_row(result.eye, eye, weight, 1 / fmax(dlength(eye) + weight, 1e-300));
+    /* Squares this wide leave few holes between scattered points. */
+    result.point_radius = owner->point_spacing > 0
+                              ? (float)(0.8 * owner->point_spacing * size * subpixels)
+                              : HUGE_VALF;
+    return result;
+}
+
+typedef struct instance_job {
+    frame *result;
+    const projection *lens;
+} instance_job;
+
+static void prepare_instances(void *context, size_t begin, size_t end) {
+    const instance_job *job = context;
+    const phong_scene *scene = job->result->scene;
+    for (size_t i = begin; i < end; i++)
+        job->result->instances[i] =
+            prepare_instance(&job->result->view, job->lens, &scene->instances[i],
+                             &scene->meshes[scene->instances[i].mesh]);
+}
+
+static phong_status prepare_lights(frame *result, const phong_view *view, const stage *where,
+                                   phong_error *error) {
+    const phong_rig automatic = view->light_count ? PHONG_RIG_NONE : PHONG_RIG_STUDIO;
+    phong_light rig[MAX_RIG_LIGHTS];
+    const size_t in_rig =
+        ph_rig_lights(view->rig == PHONG_RIG_AUTO ? automatic : view->rig, result->scene->up, rig);
+    const size_t count = in_rig + view->light_count;
+    if (!RESERVE(result->lights, result->light_capacity, count))
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        TRY(ph_prepare_light(i < in_rig ? &rig[i] : &view->lights[i - in_rig], where,
+                             &result->lights[i], error));
+    result->view.lighting.lights = result->lights;
+    result->view.lighting.light_count = count;
+    return PHONG_OK;
+}
+
+static void prepare_materials(frame *result, const phong_view *view) {
+    const dvec3 ambient =
+        ph_linear_color(view->ambient ? *view->ambient : DEFAULT_AMBIENT, view->gamma);
+    const double unseen = gamma_decode(0.05 / 255, view->gamma); /* even on black */
+    const double faintest = unseen / ph_peak_light(&result->view.lighting);
+    for (size_t i = 0; i < result->scene->material_count; i++) {
+        const scene_material *stored = &result->scene->materials[i];
+        phong_material material = stored->material;
+        if (!stored->has_color)
+            material.diffuse = view->color ? *view->color : phong_default_material().diffuse;
+        material = ph_override_material(material, &view->material, view->material_fields);
+        material_constants *prepared = &result->materials[i];
+        *prepared = ph_prepare_material(&material, ambient, view->gamma, faintest);
+        prepared->culled = view->cull == PHONG_CULL_BACK ||
+                           (view->cull == PHONG_CULL_AUTO && material.single_sided);
+        prepared->takes_vertex_colors =
+            !stored->has_color && !(view->material_fields & PHONG_SET_DIFFUSE);
+    }
+}
+
+static phong_status find_pose(const phong_scene *scene, const phong_view *view, pose *result,
+                              phong_error *error) {
+    const phong_framing framing = phong_default_framing();
+    phong_camera fitted;
+    if (!view->camera)
+        TRY(phong_frame_scene(scene, &framing, (double)view->width / view->height, &fitted, error));
+    return ph_camera_pose(scene, view->camera ? view->camera : &fitted, result, error);
+}
+
+phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const phong_view *view,
+                              pool *workers, phong_error *error) {
+    pose camera;
+    TRY(check_view(view, error));
+    TRY(find_pose(scene, view, &camera, error));
+    if (!RESERVE(result->instances, result->instance_capacity, scene->instance_count) ||
+        !RESERVE(result->materials, result->material_capacity, scene->material_count))
+        return FAIL_MEMORY(error);
+    result->scene = scene;
+    result->view = (view_constants){.width = view->width,
+                                    .height = view->height,
+                                    .samples = view->samples ? view->samples : 4,
+                                    .shading = view->shading,
+                                    .quads = view->quads,
+                                    .gamma = view->gamma};
+    place_samples(&result->view);
+    prepare_background(&result->view, view->background);
+    prepare_sizes(&result->view, view->point_size);
+    const projection lens = prepare_projection(&result->view, scene, camera);
+    TRY(prepare_lights(result, view, &lens.where, error));
+    prepare_materials(result, view);
+    ph_pool_run_ranges(workers, scene->instance_count, 1024, prepare_instances,
+                       &(instance_job){result, &lens});
+    return PHONG_OK;
+}
+
+void ph_frame_free(frame *prepared) {
+    free(prepared->instances);
+    free(prepared->materials);
+    free(prepared->lights);
+    *prepared = (frame){0};
+}

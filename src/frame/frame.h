@@ -1,0 +1,23 @@
+/* All that one view of a scene needs, on any device. */
+#ifndef PHONG_FRAME_FRAME_H
+#define PHONG_FRAME_FRAME_H
+
+#include "kernel/constants.h"
+#include "scene/scene.h"
+
+/* Start it at zero. Its arrays serve view after view. */
+typedef struct frame {
+    const phong_scene *scene;
+    view_constants view;
+    instance_constants *instances; /* as the scene's */
+    material_constants *materials; /* as the scene's */
+    light_constants *lights;
+    size_t instance_capacity, material_capacity, light_capacity;
+} frame;
+
+/* The view's width and height must be filled in. */
+phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const phong_view *view,
+                              pool *workers, phong_error *error);
+void ph_frame_free(frame *prepared);
+
+#endif

@@ -1,0 +1,36 @@
+/* Lights, rigs and materials as the kernel reads them. */
+#ifndef PHONG_FRAME_LIGHTS_H
+#define PHONG_FRAME_LIGHTS_H
+
+#include "frame/camera.h"
+#include "kernel/constants.h"
+
+enum { MAX_RIG_LIGHTS = 6 };
+
+/* Where lights shine. */
+typedef struct stage {
+    affine world_to_view;   /* a rotation, a shift and a division by unit */
+    affine camera_to_world; /* a rotation and a shift */
+    double unit;
+    dvec3 centre;  /* of the scene */
+    double radius; /* of the scene; 0 makes an automatic intensity 1 */
+    float gamma;
+} stage;
+
+phong_status ph_check_gamma(float gamma, phong_error *error);
+dvec3 ph_linear_color(phong_color color, float gamma);
+
+/* Fills in a rig's lights, and gives their number. */
+size_t ph_rig_lights(phong_rig rig, dvec3 up, phong_light lights[MAX_RIG_LIGHTS]);
+
+phong_status ph_prepare_light(const phong_light *light, const stage *where, light_constants *result,
+                              phong_error *error);
+
+/* The sum of the lights' strengths where they are strongest; infinite if that has no bound. */
+double ph_peak_light(const lighting_constants *lighting);
+
+/* ambient is linear. Highlights fainter than faintest, for light of strength 1, are left out. */
+material_constants ph_prepare_material(const phong_material *material, dvec3 ambient, float gamma,
+                                       double faintest);
+
+#endif

@@ -1,0 +1,70 @@
+/* What the kernel knows of one view, in floats.
+ *
+ * View space has the eye at its origin, X to the right and Y up, looks along -Z, and measures in
+ * units of about the scene's radius. Clip space is (x, y, z, w): x/w and y/w are subpixels from the
+ * picture's centre, with y down, and z/w is the depth key, which falls to 0 at the far plane. */
+#ifndef PHONG_KERNEL_CONSTANTS_H
+#define PHONG_KERNEL_CONSTANTS_H
+
+#include "kernel/geometry.h"
+#include "phong.h"
+
+enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS, MAX_SAMPLES = 16 };
+
+typedef struct light_constants {
+    phong_light_kind kind;
+    float position[3];
+    float backward[3]; /* against the way that a directional or spot light shines; unit length */
+    float color[3];    /* times the intensity */
+    float attenuation[3];
+    /* A spot's t is (outer_versine - the versine of the angle off its axis) * cone_scale. */
+    float outer_versine, cone_scale;
+} light_constants;
+
+typedef struct material_constants {
+    float emissive[3], diffuse[3], specular[3];
+    float own_ambient[3];     /* Ka Ia, if Ka is set */
+    float diffuse_ambient[3]; /* Ia, if Ka follows Kd; 1 if the material is unlit */
+    float shininess, opacity;
+    float
+        highlight_reach; /* the versine beyond which a highlight is too faint to count; 0 if none */
+    phong_highlight highlight;
+    bool unlit, culled;
+    bool takes_vertex_colors; /* Kd is white where a mesh has them */
+} material_constants;
+
+typedef struct lighting_constants {
+    const light_constants *lights;
+    size_t light_count;
+    bool ortho;
+} lighting_constants;
+
+typedef struct instance_constants {
+    float to_clip[4][4], to_view[3][4];
+    float normals_to_view[3][4];
+    float eye[4]; /* in the mesh's coordinates, homogeneous */
+    bool mirrored;
+    bool distorted;     /* the transform changes the lengths of normals unequally */
+    float point_radius; /* subpixels, at w = 1 */
+} instance_constants;
+
+typedef struct view_constants {
+    int width, height, samples;
+    int32_t sample_x[MAX_SAMPLES], sample_y[MAX_SAMPLES]; /* subpixels from the pixel's corner */
+    int32_t sample_inset;   /* no sample is nearer to the pixel's edge; subpixels */
+    float sample_mean;      /* of either coordinate, in pixels */
+    float pixel_size;       /* in view space, at w = 1 */
+    float guard_x, guard_y; /* subpixels; triangles are clipped here */
+    float near_key;         /* the depth key of the near plane */
+    /* Samples lie close together if their keys differ by under key * close_scale + close_offset. */
+    float close_scale, close_offset;
+    float min_point_radius, max_point_radius, line_radius; /* subpixels */
+    phong_shading shading;
+    phong_quads quads;
+    float gamma;
+    float background[4]; /* linear, with an alpha of 0 or 1 */
+    uint32_t background_pixel;
+    lighting_constants lighting;
+} view_constants;
+
+#endif

@@ -1,0 +1,107 @@
+/* Three-vectors and elementary functions over lanes. */
+#ifndef PHONG_KERNEL_MATHS_H
+#define PHONG_KERNEL_MATHS_H
+
+#include "kernel/lanes.h"
+
+#include <stddef.h>
+
+/* Squared lengths below this count as zero. */
+#define TINY 1e-36F
+
+KERNEL vfloat absolute(vfloat v) { return from_bits(bits_of(v) & INT32_MAX); }
+/* v, negated where sign is negative. */
+KERNEL vfloat with_sign_of(vfloat v, vfloat sign) {
+    return from_bits(bits_of(v) ^ (bits_of(sign) & INT32_MIN));
+}
+/* From 0 to 1; NaN gives 0. */
+KERNEL vfloat saturate(vfloat v) { return minimum(maximum(v, splat(0)), splat(1)); }
+KERNEL vfloat keep(vmask mask, vfloat v) { return choose(mask, v, splat(0)); }
+KERNEL vint keep_int(vmask mask, vint v) { return choose_int(mask, v, splat_int(0)); }
+
+/* Also a colour. */
+typedef struct vvec3 {
+    vfloat x, y, z;
+} vvec3;
+
+KERNEL vvec3 splat3(const float xyz[3]) {
+    return (vvec3){splat(xyz[0]), splat(xyz[1]), splat(xyz[2])};
+}
+KERNEL vvec3 grey(vfloat v) { return (vvec3){v, v, v}; }
+KERNEL vvec3 xyz(vvec4 a) { return (vvec3){a.x, a.y, a.z}; }
+KERNEL vvec4 with_w(vvec3 a, vfloat w) { return (vvec4){a.x, a.y, a.z, w}; }
+KERNEL vvec3 add(vvec3 a, vvec3 b) { return (vvec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
+KERNEL vvec3 sub(vvec3 a, vvec3 b) { return (vvec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
+KERNEL vvec3 mul(vvec3 a, vvec3 b) { return (vvec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
+KERNEL vvec3 scale(vvec3 a, vfloat s) { return mul(a, grey(s)); }
+
+/* a b + c */
+KERNEL vvec3 mad3(vvec3 a, vvec3 b, vvec3 c) {
+    return (vvec3){mad(a.x, b.x, c.x), mad(a.y, b.y, c.y), mad(a.z, b.z, c.z)};
+}
+
+KERNEL vvec3 choose3(vmask mask, vvec3 yes, vvec3 no) {
+    return (vvec3){choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};
+}
+
+KERNEL vvec3 saturate3(vvec3 a) { return (vvec3){saturate(a.x), saturate(a.y), saturate(a.z)}; }
+KERNEL vfloat dot(vvec3 a, vvec3 b) { return mad(a.x, b.x, mad(a.y, b.y, a.z * b.z)); }
+KERNEL vfloat length_squared(vvec3 a) {
+    return mad(a.x, a.x, mad(a.y, a.y, mad(a.z, a.z, splat(TINY))));
+}
+
+KERNEL vvec3 cross(vvec3 a, vvec3 b) {
+    return (vvec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* Zero stays zero. */
+KERNEL vvec3 normalize(vvec3 a) { return scale(a, inverse_sqrt(length_squared(a))); }
+
+/* 1 - cos of the angle between unit vectors. Unlike 1 - dot(a, b), it stays precise when they
+ * nearly agree. */
+KERNEL vfloat versine(vvec3 a, vvec3 b) { return 0.5F * length_squared(sub(a, b)); }
+
+/* The record of some floats that each lane's index picks. */
+KERNEL vvec4 gather_records(const float *values, size_t floats, const uint32_t indices[LANES]) {
+    const float *addresses[LANES];
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        addresses[lane] = values + floats * indices[lane];
+    return load_records(addresses);
+}
+
+/* The highest power's coefficient comes first. All of ours are minimax fits. */
+KERNEL vfloat polynomial(vfloat x, const float *coefficients, int count) {
+    vfloat sum = splat(coefficients[0]);
+    UNROLLED
+    for (int i = 1; i < count; i++)
+        sum = mad(sum, x, splat(coefficients[i]));
+    return sum;
+}
+
+/* log2 of x, to a relative 1e-5. The caller also gives x - 1, which is more precise near 1. */
+KERNEL vfloat log2_near_one(vfloat x, vfloat x_minus_one) {
+    static const float fit[] = {-0.21153586F, 0.319827972F,  -0.365855039F,
+                                0.479671113F, -0.721223523F, 1.44270303F};
+    const vint exponent =
+        ((bits_of(x) & INT32_MAX) - 0x3f3504f3) >> 23; /* the constant is sqrt(1/2) */
+    const vfloat mantissa = from_bits((vint)((vuint)bits_of(x) - ((vuint)exponent << 23)));
+    const vfloat f = choose(equal_int(exponent, splat_int(0)), x_minus_one, mantissa - 1.0F);
+    return mad(f, polynomial(f, fit, 6), to_float(exponent));
+}
+
+/* 2 to the x, to a relative 3e-6, for x up to 127. It stops at 2^-60, clear of slow subnormals. */
+KERNEL vfloat power_of_two(vfloat x) {
+    static const float fit[] = {0.00958315757F, 0.0559065442F, 0.240240942F, 0.693124178F, 1};
+    x = maximum(x, splat(-60));
+    const vint whole = round_to_int(x);
+    const vfloat fraction = polynomial(x - to_float(whole), fit, 5);
+    return from_bits((vint)((vuint)bits_of(fraction) + ((vuint)whole << 23)));
+}
+
+/* 0 unless the base is above 0. */
+KERNEL vfloat power(vfloat base, float exponent) {
+    return keep(less(splat(0), base), power_of_two(exponent * log2_near_one(base, base - 1.0F)));
+}
+
+#endif
