@@ -1,0 +1,88 @@
+/* What the numbers of an MTL material mean. Exporters do not all follow the specification. */
+#include "formats/mtl.h"
+
+enum { ILLUM_UNLIT, ILLUM_MATT, ILLUM_GLOSSY };
+
+static const float FULL_HIGHLIGHT_EXPONENT = 10;
+static const float MAX_EXPONENT = 1e6F;
+
+static float stated_or(float value, float otherwise) { return isnan(value) ? otherwise : value; }
+
+static phong_color color_of(const mtl_material *stated, const float rgb[3], float scale) {
+    if (isnan(rgb[0]))
+        return (phong_color){0};
+    return (phong_color){rgb[0] * scale, rgb[1] * scale, rgb[2] * scale, !stated->linear};
+}
+
+static bool is_grey(phong_color color, float level) {
+    return color.r == level && color.g == level && color.b == level;
+}
+
+/* Some exporters mean opacity by Tr, and none means to hide a surface. */
+static float transparency_of(const mtl_material *stated) {
+    if (!isnan(stated->dissolve))
+        return 1 - MIN(stated->dissolve, 1);
+    return stated->transparency < 1 ? stated->transparency : 0;
+}
+
+static phong_material as_written(const mtl_material *stated) {
+    const float illumination = stated_or(stated->illumination, ILLUM_GLOSSY);
+    return (phong_material){
+        .diffuse = color_of(stated, stated->diffuse, 1),
+        .specular = color_of(stated, stated->specular, illumination > ILLUM_MATT ? 1 : 0),
+        .emissive = color_of(stated, stated->emissive, 1),
+        .ambient = color_of(stated, stated->ambient, 1),
+        .has_ambient = !isnan(stated->ambient[0]),
+        .shininess = fminf(stated_or(stated->exponent, 0), MAX_EXPONENT),
+        .highlight = PHONG_HIGHLIGHT_BLINN,
+        .transparency = transparency_of(stated),
+        .unlit = illumination == ILLUM_UNLIT};
+}
+
+static void follow_exporters(const mtl_material *stated, phong_material *material,
+                             bool *has_color) {
+    /* A strong, very wide highlight would wash the model out. */
+    const float scale = MIN(1, material->shininess / FULL_HIGHLIGHT_EXPONENT);
+    material->specular.r *= scale;
+    material->specular.g *= scale;
+    material->specular.b *= scale;
+    material->has_ambient = false; /* Ka is usually all 0 or all 1, whatever the colour */
+    if (stated->maps[MAP_DIFFUSE].image) {
+        *has_color = false;
+    } else if (is_grey(material->diffuse, 0) && !is_grey(material->ambient, 0) &&
+               !is_grey(material->ambient, 1)) {
+        material->diffuse = material->ambient;
+        *has_color = true;
+    }
+}
+
+static phong_status add_material(model_load *load, const char *name, mtl_material *stated) {
+    for (size_t kind = 0; kind < MAP_KINDS; kind++)
+        if (stated->maps[kind].image)
+            TRY(ph_side_use(load, stated->maps[kind].image));
+    phong_material material = as_written(stated);
+    bool has_color = !isnan(stated->diffuse[0]);
+    if (!load->options.literal_mtl)
+        follow_exporters(stated, &material, &has_color);
+    return ph_scene_add_material(load->scene, name, &material, has_color, &stated->scene_index,
+                                 load->error);
+}
+
+phong_status ph_mtl_use(mtl_library *library, model_load *load, const char *name, uint32_t *index) {
+    const word whole = word_of(name), short_name = without_comment(whole);
+    const size_t *found = ph_map_find(&library->names, whole);
+    if (!found)
+        found = ph_map_find(&library->names, short_name);
+    if (!found)
+        found = ph_map_find(&library->short_names, short_name);
+    *index = DEFAULT_MATERIAL;
+    if (found) {
+        mtl_material *stated = &library->materials.items[*found];
+        if (stated->scene_index == DEFAULT_MATERIAL)
+            TRY(add_material(load, name, stated));
+        *index = stated->scene_index;
+    } else if (*name && !library->incomplete && !word_among(whole, "(null) none default")) {
+        return ph_load_warn(load, 0, "material \"%.*s\" is not defined", SHOWN(whole));
+    }
+    return PHONG_OK;
+}
