@@ -6,9 +6,6 @@
 #include "base/pool.h"
 #include "image/bytes.h"
 
-#define MIN_GAMMA 0.1
-#define MAX_GAMMA 10.0
-
 /* In the order of image_format. */
 #define IMAGE_FORMAT_NAMES "png|ppm|jpeg|webp|raw"
 

@@ -1,26 +1,14 @@
+#include "base/gamma.h"
+#include "frame/lights.h"
 #include "image/encoders.h"
 #include "image/output.h"
-
-#include <math.h>
-
-static double to_linear(double value, float gamma) {
-    if (gamma != PHONG_GAMMA_SRGB)
-        return pow(value, gamma);
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-}
-
-static double to_display(double value, float gamma) {
-    if (gamma != PHONG_GAMMA_SRGB)
-        return pow(value, 1.0 / gamma);
-    return value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055;
-}
 
 /* Blends in linear light, as the renderer would with a white background. */
 static uint8_t over_white(uint8_t value, uint8_t alpha, float gamma) {
     if (alpha == 0 || alpha == UINT8_MAX)
         return alpha ? value : UINT8_MAX;
-    const double light = 1 - alpha / 255.0 * (1 - to_linear(value / 255.0, gamma));
-    return (uint8_t)lround(255 * to_display(light, gamma));
+    const double light = 1 - alpha / 255.0 * (1 - gamma_decode(value / 255.0, gamma));
+    return (uint8_t)lround(255 * gamma_encode(light, gamma));
 }
 
 static phong_status encode_over_white(const phong_image *image, const image_encoding *encoding,
@@ -52,9 +40,7 @@ phong_status phong_image_save(const phong_image *image, float gamma, const char 
                               phong_error *error) {
     if (!image || !image->pixels || !path)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "saving needs pixels and a path");
-    if (gamma != PHONG_GAMMA_SRGB && !(gamma >= MIN_GAMMA && gamma <= MAX_GAMMA))
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "gamma is %g, not from %g to %g", gamma, MIN_GAMMA,
-                    MAX_GAMMA);
+    TRY(ph_check_gamma(gamma, error));
     image_encoding encoding = {.gamma = gamma};
     TRY(ph_format_of_path(path, &encoding.format, error));
     TRY(ph_format_check_size(encoding.format, image->width, image->height, error));

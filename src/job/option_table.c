@@ -116,8 +116,6 @@ static phong_status check_device(const setting *self, const char *text, void *fi
 }
 
 #define AT(field) offsetof(job_options, field)
-#define POSITIVE                                                                                   \
-    { 0, INFINITY, true }
 
 enum { RENDER = 1 << JOB_RENDER, INFO = 1 << JOB_INFO, BOTH = RENDER | INFO };
 
@@ -135,7 +133,7 @@ const job_option PH_OPTIONS[] = {
     {{"background", "transparent|COLOR", "transparent is white in PPM and JPEG",
       set_background, AT(background), {0, 1}}, 0, RENDER},
     {{"gamma", "srgb|none|N", "how colours are decoded and pixels encoded",
-      set_gamma, AT(view.gamma), {MIN_GAMMA, MAX_GAMMA}}, 0, RENDER},
+      set_gamma, AT(view.gamma), {0.1, 10}}, 0, RENDER},
     {{"compression", "fast|small", "time against bytes, for the same pixels",
       ph_set_choice, AT(encoding.compression)}, 0, RENDER},
     {{"quality", "N", "1 to 100; default: 90 for JPEG, lossless WebP",
@@ -165,7 +163,7 @@ const job_option PH_OPTIONS[] = {
     {{"color", "COLOR", "of surfaces to which the file gives none",
       set_optional_color, AT(color), {0, 1}}, 0, RENDER},
     {{"point-size", "PIXELS", "of points and lines; default: from their spacing",
-      ph_set_float, AT(view.point_size), {0, 256, true}}, 0, RENDER},
+      ph_set_float, AT(view.point_size), {0, 1024, true}}, 0, RENDER},
 
     {{"lights", "studio|fixed|head|file|none", "the rig; studio follows the camera",
       ph_set_choice, AT(rig)}, 0, RENDER, "Lights"},
@@ -181,7 +179,7 @@ const job_option PH_OPTIONS[] = {
     {{"elevation", "DEGREES,...", "-90 to 90; default 25",
       ph_set_list, AT(elevations), {-90, 90}}, 0, RENDER},
     {{"distance", "LENGTH,...", "from the target; default: fitted. Lists give one view each",
-      ph_set_list, AT(distances), POSITIVE}, 0, RENDER},
+      ph_set_list, AT(distances), {0, INFINITY, true}}, 0, RENDER},
     {{"eye", "X,Y,Z", "instead of azimuth, elevation and distance",
       ph_set_point, AT(framing.camera.eye)}, 0, RENDER},
     {{"target", "X,Y,Z", "the point in the middle of the picture",
@@ -189,11 +187,11 @@ const job_option PH_OPTIONS[] = {
     {{"fov", "DEGREES", "vertical field of view; default 30",
       ph_set_double, AT(framing.camera.fov), {0, 180, true}}, 0, RENDER},
     {{"ortho", "[HEIGHT]", "orthographic; fitted unless a height is given",
-      set_ortho, AT(framing.camera), POSITIVE}, 0, RENDER},
+      set_ortho, AT(framing.camera), {0, INFINITY, true}}, 0, RENDER},
     {{"near", "LENGTH", "clip what is nearer",
       ph_set_double, AT(framing.camera.near), {0, INFINITY}}, 0, RENDER},
     {{"far", "LENGTH", "clip what is further",
-      ph_set_double, AT(framing.camera.far), POSITIVE}, 0, RENDER},
+      ph_set_double, AT(framing.camera.far), {0, INFINITY, true}}, 0, RENDER},
     {{"views", "N", "cameras evenly round the up axis, as NAME_000.png and so on",
       ph_set_integer, AT(turns), {1, 1e9}}, 0, RENDER},
 

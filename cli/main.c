@@ -1,0 +1,75 @@
+#include "arguments.h"
+#include "help.h"
+#include "job/job.h"
+#include "job/suggest.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { EXIT_USAGE = 2 };
+
+/* Starts in the order of job_command. */
+#define FIRST_WORDS "render|info|help|version"
+enum { WORD_HELP = JOB_INFO + 1, WORD_VERSION };
+
+static phong_status read_command_line(int count, char **words, job_command *command,
+                                      job_options *options, phong_error *error) {
+    if (count < 2)
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "try 'phong render MODEL', 'phong info MODEL' or 'phong --help'");
+    const char *name = strcmp(words[1], "-h") == 0 ? "help" : words[1];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "--version") == 0)
+        name += 2;
+    int index = 0;
+    TRY(ph_find_choice(name, FIRST_WORDS, "command", &index, error));
+    options->help = index == WORD_HELP;
+    options->version = index == WORD_VERSION;
+    if (options->help || options->version) {
+        *command = count > 2 && strcmp(words[2], "info") == 0 ? JOB_INFO : JOB_RENDER;
+        return PHONG_OK;
+    }
+    *command = (job_command)index;
+    return ph_parse_arguments(*command, count - 1, words + 1, options, error);
+}
+
+static phong_status run(int count, char **words, job_options *options, phong_error *error) {
+    job_command command = JOB_RENDER;
+    TRY(read_command_line(count, words, &command, options, error));
+    if (options->help) {
+        ph_print_help(command);
+    } else if (options->version) {
+        puts("phong " PHONG_VERSION);
+    } else {
+        TRY(ph_finish_options(options, error));
+        TRY(command == JOB_INFO ? ph_run_info(options, stdout, error)
+                                : ph_run_render(options, stderr, error));
+    }
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
+        return FAIL(error, PHONG_ERROR_FILE, "standard output: cannot write: %s", strerror(errno));
+    return PHONG_OK;
+}
+
+/* Otherwise a picture could be opened as descriptor 2, and receive the warnings. */
+static void occupy_closed_streams(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            (void)open("/dev/null", O_RDONLY);
+}
+
+int main(int count, char **words) {
+    occupy_closed_streams();
+    /* A closed pipe and a limit on file size then fail the write, and do not kill the process. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+
+    job_options options = ph_default_options();
+    phong_error error = {0};
+    const phong_status status = run(count, words, &options, &error);
+    ph_options_free(&options);
+    if (status == PHONG_OK)
+        return EXIT_SUCCESS;
+    (void)fprintf(stderr, "phong: %s\n", error.message);
+    return status == PHONG_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
+}
