@@ -13,6 +13,7 @@ static bool configure(WebPConfig *config, const image_encoding *encoding) {
     const int effort = encoding->compression == COMPRESS_SMALL ? SMALL_EFFORT : FAST_EFFORT;
     if (!WebPConfigInit(config))
         return false;
+    config->exact = !encoding->quality; /* keeps even the colour of transparent pixels */
     if (!encoding->quality)
         return WebPConfigLosslessPreset(config, effort);
     config->quality = (float)encoding->quality;

@@ -1,0 +1,4 @@
+pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET libpng jansson)
+add_compile_definitions(PHONG_COMMAND="$<TARGET_FILE:command>")
+add_tests_here(PkgConfig::DECODERS)
+add_dependencies(command_helpers command)

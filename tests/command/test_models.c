@@ -1,0 +1,119 @@
+/* What the command says about models: info, warnings and errors. */
+#include "base/memory.h"
+#include "shell.h"
+
+#include <jansson.h>
+#include <string.h>
+
+/* Jansson accepts only valid UTF-8. */
+static json_t *info(const char *arguments) {
+    const outcome result = RUN("phong info --json %s", arguments);
+    json_error_t error;
+    json_t *report = json_loads(result.out, JSON_REJECT_DUPLICATES, &error);
+    if (!report)
+        fail_msg("%s in: %s", error.text, result.out);
+    return report;
+}
+
+static double number_at(const json_t *report, const char *key, size_t index) {
+    const json_t *value = json_object_get(report, key);
+    if (json_is_array(value))
+        value = json_array_get(value, index);
+    assert_true(json_is_number(value));
+    return json_number_value(value);
+}
+
+static bool lists(const json_t *report, const char *key, const char *words) {
+    const json_t *names = json_object_get(report, key);
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (strstr(json_string_value(json_array_get(names, i)), words))
+            return true;
+    return false;
+}
+
+TEST(info_gives_counts_bounds_and_names) {
+    write_text("a.mtl", "newmtl paint\nmap_Kd flakes.png\n");
+    write_text("a.obj", "mtllib a.mtl\nusemtl paint\nv 5000000.25 0 0\nv 5000002 0 0\n"
+                        "v 5000002 3 0\nv 5000001 3 0\nf 1 2 3 4\nl 1 3\n");
+    json_t *report = info("a.obj a.obj --up -x");
+    assert_near(number_at(report, "polygons", 0), 2, 0);
+    assert_near(number_at(report, "triangles", 0), 4, 0);
+    assert_near(number_at(report, "lines", 0), 2, 0);
+    assert_near(number_at(report, "min", 0), 5000000.25, 1e-6);
+    assert_near(number_at(report, "max", 1), 3, 1e-6);
+    assert_near(number_at(report, "up", 0), -1, 0);
+    assert_true(lists(report, "materials", "paint") && lists(report, "textures", "flakes.png"));
+    assert_true(lists(report, "inputs", "a.mtl"));
+    json_decref(report);
+
+    const outcome text = RUN("phong info a.obj");
+    assert_contains(text.out, "\ntriangles  2\n");
+    assert_contains(text.out, "\n  paint\n");
+}
+
+TEST(any_bytes_in_a_name_stay_text) {
+    static const struct {
+        const char *bytes, *text;
+    } NAMES[] = {{"\"\\\t\033[2J\x7f\xc2\x9b.obj", "\"\\\t\033[2J\x7f\xc2\x9b.obj"},
+                 {"é模型😀%s.obj", "é模型😀%s.obj"},
+                 {"\xe9 \xff \x80 \xe6\xa8.obj", "� � � �.obj"},
+                 {"\xc0\xaf \xed\xa0\x80 \xf4\x90\x80\x80.obj", "� � �.obj"}};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        write_text(NAMES[i].bytes, TRIANGLE_OBJ);
+        json_t *report = info("*.obj");
+        assert_true(lists(report, "inputs", NAMES[i].text));
+        json_decref(report);
+        const outcome both = RUN("phong info *.obj && phong info --json *.obj && rm *.obj");
+        assert_null(strpbrk(both.out, "\033\t\x7f\x9b"));
+    }
+}
+
+TEST(a_bad_model_gets_one_line_and_no_picture) {
+    write_text("empty.stl", "");
+    write_text("index.obj", TRIANGLE_OBJ "f 1 2 9001\n");
+    write_text("cut.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\n"
+                          "property float y\nproperty float z\nend_header\n0 0 0\n");
+    write_text("nan.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write_text("old.png", "old");
+    static const char *const MODELS[] = {"empty.stl", "index.obj", "cut.ply", "nan.obj", "no.obj"};
+    for (size_t i = 0; i < COUNT_OF(MODELS); i++) {
+        assert_refused(shell("phong render %s", MODELS[i]), 1, MODELS[i]);
+        assert_refused(shell("phong render @cube %s -o old.png", MODELS[i]), 1, MODELS[i]);
+        assert_refused(shell("phong info --json %s", MODELS[i]), 1, MODELS[i]);
+    }
+    assert_refused(shell("phong render index.obj"), 1, "index.obj:5: ");
+    assert_folder("cut.ply empty.stl index.obj nan.obj old.png ");
+    RUN("printf old | cmp - old.png");
+}
+
+TEST(strict_makes_a_warning_an_error) {
+    write_text("a.obj", "mtllib lost.mtl\n" TRIANGLE_OBJ);
+    assert_refused(shell("phong render a.obj --strict"), 1, "lost.mtl");
+    assert_refused(shell("phong info a.obj --strict"), 1, "lost.mtl");
+    assert_refused(shell("phong render @cube --lights file --strict"), 1, "--lights file");
+    assert_folder("a.obj ");
+    assert_refused(shell("phong render a.obj -s 8"), 0, "lost.mtl");
+    assert_folder("a.obj a.png ");
+    json_t *report = info("a.obj");
+    assert_true(lists(report, "warnings", "lost.mtl"));
+    json_decref(report);
+}
+
+TEST(asset_root_widens_where_side_files_may_be) {
+    RUN("mkdir model common");
+    write_text("common/a.mtl", "newmtl paint\nKd 1 0 0\n");
+    write_text("model/a.obj", "mtllib ../common/a.mtl\nusemtl paint\n" TRIANGLE_OBJ);
+    assert_refused(shell("phong render model/a.obj -s 8 --strict"), 1, "--asset-root");
+    RUN("phong render model/a.obj -s 8 --strict --asset-root common");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(info_gives_counts_bounds_and_names),
+        IN_FOLDER(any_bytes_in_a_name_stay_text),
+        IN_FOLDER(a_bad_model_gets_one_line_and_no_picture),
+        IN_FOLDER(strict_makes_a_warning_an_error),
+        IN_FOLDER(asset_root_widens_where_side_files_may_be),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
