@@ -1,0 +1,6 @@
+if(NOT TARGET peer)
+  add_subdirectory(peer)
+endif()
+file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
+add_executable(phong_bench ${bench_sources})
+target_link_libraries(phong_bench PRIVATE peer)
