@@ -3,16 +3,18 @@
 #include "job/views.h"
 
 enum {
-    BATCH_BYTES = 24 << 20,
+    BATCH_BYTES = 32 << 20,
     LARGEST_BATCHED_FRAME = 4 << 20, /* a larger one has tiles enough to keep threads busy */
-    VIEWS_PER_THREAD = 8             /* so that threads seldom wait for each other */
+    THREAD_BYTES = 1 << 20,          /* the pixels that stay in a core's cache */
+    MAX_VIEWS_PER_THREAD = 32
 };
 
+/* Several views for each thread spare them waiting for each other, until they outgrow the cache. */
 static size_t choose_capacity(size_t frame_bytes, size_t threads) {
-    if (frame_bytes > LARGEST_BATCHED_FRAME)
+    if (frame_bytes > LARGEST_BATCHED_FRAME || frame_bytes * threads > BATCH_BYTES)
         return 1;
-    const size_t each = MIN(BATCH_BYTES / (frame_bytes * threads), VIEWS_PER_THREAD);
-    return MAX(each * threads, 1);
+    const size_t each = MIN(THREAD_BYTES, BATCH_BYTES / threads) / frame_bytes;
+    return threads * MIN(MAX(each, 1), MAX_VIEWS_PER_THREAD);
 }
 
 phong_status ph_batch_create(view_batch *batch, const job_options *options, int threads,

@@ -98,14 +98,14 @@ TEST(numbers_widen_when_needed) {
 }
 
 TEST(streams_hold_frame_after_frame) {
-#define TURN "phong render @knot -s 40x30 --views 37 "
+#define TURN "phong render @knot -s 40x30 --views 101 "
     RUN(TURN "--threads 1 && " TURN "--threads 3 -o - > all && cat knot_*.png | cmp - all");
     RUN(TURN "--threads 2 --format raw && " TURN "--format raw -o - | cmp - knot.raw");
     const size_t frame_bytes = (size_t)40 * 30 * 4;
     const file_bytes raw = read_file("knot.raw");
-    assert_int_equal(raw.size, 37 * frame_bytes);
-    phong_image last = read_picture("knot_036.png");
-    assert_memory_equal(raw.data + 36 * frame_bytes, last.pixels, frame_bytes);
+    assert_int_equal(raw.size, 101 * frame_bytes);
+    phong_image last = read_picture("knot_100.png");
+    assert_memory_equal(raw.data + 100 * frame_bytes, last.pixels, frame_bytes);
     phong_image_free(&last);
     free(raw.data);
 }

@@ -68,8 +68,12 @@ TEST(a_kill_leaves_what_was_there) {
     assert_false(kill(child, SIGKILL));
     assert_int_equal(waitpid(child, NULL, 0), child);
     close(writer);
-    assert_folder("old.png pipe ");
     assert_text("old.png", "old");
+    const int unnamed = open(".", O_TMPFILE | O_WRONLY, 0600);
+    if (unnamed < 0) /* on such a file system the temporary name stays */
+        skip();
+    close(unnamed);
+    assert_folder("old.png pipe ");
 }
 
 TEST(a_replaced_file_keeps_its_permissions_and_links) {
