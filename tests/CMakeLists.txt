@@ -6,6 +6,8 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC phong_static PkgConfig::CMOCKA)
 
+add_custom_target(threaded_tests) # those worth running under the thread sanitizer
+
 # Makes a test of each test_*.c in the calling folder, linked with the folder's other sources and
 # with the given libraries. The folder's name is the tests' label.
 function(add_tests_here)
@@ -25,6 +27,9 @@ function(add_tests_here)
     target_link_libraries(${name} PRIVATE ${libraries})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 600)
+    if(name MATCHES threads)
+      add_dependencies(threaded_tests ${name})
+    endif()
   endforeach()
 endfunction()
 
