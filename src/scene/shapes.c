@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { SHARP_CREASE = 40, SMOOTH_CREASE = 180, KNOT_LENGTH = 12 /* in girths, about */ };
+enum { SHARP_CREASE = 40, SMOOTH_CREASE = 180, KNOT_LENGTH = 10 /* in girths, about */ };
 
 /* Empty arrays for so many vertices, and so many faces of up to four corners. */
 static bool allocate(mesh_source *mesh, size_t vertices, size_t faces, bool with_normals) {
@@ -95,16 +95,11 @@ static curve_point circle(double angle) {
     return (curve_point){dscale(outward, 0.7), {outward.z, 0, -outward.x}, outward};
 }
 
-/* Twice round a torus that faces +Z, and three times through its hole. */
-static curve_point trefoil(double angle) {
-    const double major = 0.56, minor = 0.27;
-    const dvec3 radial = {sin(2 * angle), cos(2 * angle), 0}, round = {radial.y, -radial.x, 0};
-    const dvec3 axis = {0, 0, 1};
-    const dvec3 outward = dstep(dscale(radial, cos(3 * angle)), axis, sin(3 * angle));
-    const dvec3 through = dstep(dscale(axis, cos(3 * angle)), radial, -sin(3 * angle));
-    const dvec3 tangent =
-        dstep(dscale(round, 2 * (major + minor * cos(3 * angle))), through, 3 * minor);
-    return (curve_point){dstep(dscale(radial, major), outward, minor), tangent, outward};
+/* It faces +Z, with a lobe at the top, and never runs along Z. */
+static curve_point trefoil(double t) {
+    const dvec3 at = {2 * sin(2 * t) - sin(t), 2 * cos(2 * t) + cos(t), sin(3 * t)};
+    const dvec3 tangent = {4 * cos(2 * t) - cos(t), -4 * sin(2 * t) - sin(t), 3 * cos(3 * t)};
+    return (curve_point){dscale(at, 0.285), tangent, dnormalize((dvec3){-tangent.y, tangent.x, 0})};
 }
 
 static bool make_torus(mesh_source *mesh, uint32_t n, bool with_normals) {
@@ -112,7 +107,7 @@ static bool make_torus(mesh_source *mesh, uint32_t n, bool with_normals) {
 }
 
 static bool make_knot(mesh_source *mesh, uint32_t n, bool with_normals) {
-    return make_tube(mesh, (tube){trefoil, 0.17, KNOT_LENGTH * n, n}, with_normals);
+    return make_tube(mesh, (tube){trefoil, 0.145, KNOT_LENGTH * n, n}, with_normals);
 }
 
 /* Numbers the lattice points on a cube's surface: the bottom, the top, then the rings between. */
@@ -173,7 +168,7 @@ static const shape_kind shapes[] = {
     {"sphere", make_sphere, 3, 192, 8192, SMOOTH_CREASE},
     {"torus", make_torus, 3, 192, 8192, SMOOTH_CREASE},
     {"cube", make_cube, 1, 1, 2048, SHARP_CREASE},
-    {"knot", make_knot, 3, 56, 2048, SMOOTH_CREASE},
+    {"knot", make_knot, 3, 64, 2048, SMOOTH_CREASE},
     {"plane", make_plane, 1, 1, 4096, SHARP_CREASE},
 };
 
