@@ -1,0 +1,68 @@
+/* A slow renderer that states what the real one must draw. It casts a ray for every sample, in
+ * double precision, and shades each on its own.
+ *
+ * It fills in no defaults: meshes need a material, indices, face_sizes and double_positions, and
+ * the view a size, samples, an ambient colour, lights of a given intensity, no rig and a camera. */
+#ifndef PHONG_TESTS_RENDER_REFERENCE_H
+#define PHONG_TESTS_RENDER_REFERENCE_H
+
+#include "render/vec.h"
+
+enum { REFERENCE_MAX_CORNERS = 16 };
+
+typedef struct vertex {
+    vec position, normal, color;
+} vertex;
+
+/* A polygon of one instance, in the world. Its normals point to its front. */
+typedef struct polygon {
+    const phong_material *material;
+    uint32_t count;
+    vertex corners[REFERENCE_MAX_CORNERS];
+    vertex mean; /* of the corners, with the Newell normal */
+    bool mirrored, convex;
+} polygon;
+
+typedef struct triangle {
+    const polygon *polygon;
+    uint32_t corners[3];
+    double left, top, right, bottom; /* pixels outside these cannot see it */
+} triangle;
+
+typedef struct reference {
+    const phong_view *view;
+    vec right, up, back; /* the camera's axes */
+    polygon *polygons;
+    size_t polygon_count;
+    triangle *triangles; /* in the order of the meshes, instances and faces */
+    size_t triangle_count;
+} reference;
+
+typedef struct hit {
+    const triangle *triangle;
+    vec position, barycentric;
+    double depth;
+    bool from_behind;
+} hit;
+
+/* The meshes and the view must outlast it. */
+reference reference_create(const phong_mesh *meshes, size_t count, const phong_view *view);
+void reference_destroy(reference *r);
+
+/* RGBA from 0 to 255, not yet rounded, with the samples moved by dx and dy pixels. */
+void reference_pixel(const reference *r, int x, int y, double dx, double dy, double rgba[4]);
+
+/* A unit normal for each corner of each face, like phong_vertex_normals. Free it with test_free. */
+vec *reference_normals(const phong_mesh *mesh);
+
+/* The parts that those are made of. */
+static inline bool is_two_sided(const phong_view *view, const polygon *p) {
+    return view->cull == PHONG_CULL_AUTO ? !p->material->single_sided
+                                         : view->cull == PHONG_CULL_NONE;
+}
+
+void reference_add_mesh(reference *r, const phong_mesh *mesh);
+vec reference_decode(const reference *r, phong_color color);
+vec reference_shade(const reference *r, const hit *h);
+
+#endif
