@@ -18,6 +18,7 @@ extern "C" {
 
 #define PHONG_VERSION "0.1.0"
 #define PHONG_MAX_SIZE 32768 /* pixels along a side of a picture */
+#define PHONG_MAX_TEXTURE_SIZE 16384
 
 /* ---- Errors ---- */
 
@@ -37,7 +38,7 @@ typedef struct phong_error {
     char message[1024]; /* one line that names the file, the place and the cause */
 } phong_error;
 
-/* ---- Colours, materials and lights ---- */
+/* ---- Colours, pictures, materials and lights ---- */
 
 typedef struct phong_vec3 {
     double x, y, z;
@@ -51,7 +52,55 @@ typedef struct phong_color {
 /* The encoded colour that CSS writes as #rrggbb. */
 phong_color phong_hex(uint32_t rrggbb);
 
+/* RGBA bytes with straight alpha, top row first. */
+typedef struct phong_image {
+    uint8_t *pixels;
+    int width, height;
+    size_t stride; /* bytes from row to row; default 4 * width */
+} phong_image;
+
 typedef enum phong_highlight { PHONG_HIGHLIGHT_PHONG, PHONG_HIGHLIGHT_BLINN } phong_highlight;
+
+/* Each map multiplies its own term. The first three are display values, and the rest are data. */
+typedef enum phong_map_kind {
+    PHONG_MAP_DIFFUSE,
+    PHONG_MAP_SPECULAR, /* with PHONG_SPECULAR_GLOSSINESS, its alpha multiplies the glossiness */
+    PHONG_MAP_EMISSIVE,
+    PHONG_MAP_OPACITY, /* its alpha if it has any, or else its grey; replaces the diffuse map's
+                          alpha */
+    PHONG_MAP_NORMAL,  /* in tangent space, with green toward the top of the picture */
+    PHONG_MAP_BUMP,    /* heights, where white stands 1% of the map's width above black */
+    PHONG_MAP_METALLIC_ROUGHNESS, /* in blue and green */
+    PHONG_MAP_OCCLUSION,          /* red multiplies the ambient light */
+    PHONG_MAP_KINDS
+} phong_map_kind;
+
+typedef enum phong_wrap { PHONG_REPEAT, PHONG_CLAMP, PHONG_MIRROR } phong_wrap;
+
+/* (u, v) is (0, 0) at the bottom left of a texture, and (1, 1) at its top right. */
+typedef struct phong_map {
+    uint32_t texture; /* from phong_scene_add_texture; 0 for none */
+    phong_wrap wrap_u, wrap_v;
+    bool nearest;       /* enlarged texels stay square */
+    bool second_uvs;    /* follows the mesh's second set of coordinates */
+    float transform[6]; /* u becomes [0] u + [1] v + [2], and v the rest; default: no change */
+    float strength;     /* of a normal, bump or occlusion map; default 1 */
+} phong_map;
+
+/* What the alpha of maps and of vertex colours does. */
+typedef enum phong_alpha {
+    PHONG_ALPHA_BLEND,   /* it multiplies the opacity */
+    PHONG_ALPHA_IGNORE,  /* nothing */
+    PHONG_ALPHA_CUT_OUT, /* the surface has holes where it is below alpha_cutoff */
+    PHONG_ALPHA_DECAL    /* it lays the diffuse map over the diffuse colour */
+} phong_alpha;
+
+/* glTF's materials, from which each pixel derives Kd, Ks and a Blinn exponent. */
+typedef enum phong_workflow {
+    PHONG_CLASSIC,
+    PHONG_METALLIC_ROUGHNESS, /* from diffuse, metallic and roughness */
+    PHONG_SPECULAR_GLOSSINESS /* from diffuse, specular and a glossiness of 1 - roughness */
+} phong_workflow;
 
 typedef struct phong_material {
     phong_color diffuse, specular, emissive;
@@ -60,8 +109,14 @@ typedef struct phong_material {
     float shininess;
     phong_highlight highlight;
     float transparency; /* 1 - opacity */
+    float transmission; /* 1 takes three quarters off the opacity, but nothing off highlights */
     bool unlit;         /* shows diffuse + emissive, whatever the lights */
     bool single_sided;  /* PHONG_CULL_AUTO drops its back faces */
+    phong_workflow workflow;
+    float metallic, roughness;
+    phong_alpha alpha;
+    float alpha_cutoff;
+    phong_map maps[PHONG_MAP_KINDS];
 } phong_material;
 
 phong_material phong_default_material(void);
@@ -112,6 +167,7 @@ typedef struct phong_mesh {
     const double *double_positions; /* instead of positions, for models far from the origin */
     const float *normals;           /* optional: x, y, z for each vertex */
     const float *colors;            /* optional: linear r, g, b for each vertex */
+    const float *uvs[2];            /* optional: u, v for each vertex */
     size_t face_count;
     const uint32_t *indices;    /* face after face, anticlockwise; NULL counts 0, 1, 2, ... */
     uint32_t face_size;         /* corners of every face: 3 by default, 2 for lines, 1 for points */
@@ -122,10 +178,13 @@ typedef struct phong_mesh {
     const double *transforms; /* for each instance, a row-major affine 4x4 matrix */
 } phong_mesh;
 
+#define PHONG_ALL_PLATES (-1)
+
 typedef struct phong_load_options {
     phong_smoothing smoothing;
     bool literal_mtl;       /* follow the MTL specification, not what exporters mean by it */
     const char *asset_root; /* side files may come from under this folder, too */
+    int plate;              /* of a slicer's 3MF file, from 1, or PHONG_ALL_PLATES; default 1 */
     int threads;            /* default: all usable cores */
 } phong_load_options;
 
@@ -135,14 +194,21 @@ typedef struct phong_scene phong_scene;
 phong_scene *phong_scene_create(void);
 void phong_scene_destroy(phong_scene *scene);
 
-/* These three add to a scene, and leave it as it was when they fail. */
+/* These add to a scene, and leave it as it was when they fail. */
+phong_status phong_scene_add_texture(phong_scene *scene, const phong_image *image, uint32_t *number,
+                                     phong_error *error);
 phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error);
 /* "sphere", "torus", "cube", "knot" or "plane"; "sphere:8" sets the number of segments. */
 phong_status phong_scene_add_shape(phong_scene *scene, const char *shape,
                                    const phong_smoothing *smoothing, phong_error *error);
-/* An OBJ, STL or PLY file; "-" is standard input and "@sphere" a shape. options may be NULL. */
+/* A model file; "-" is standard input and "@sphere" a shape. options may be NULL. */
 phong_status phong_scene_load(phong_scene *scene, const char *path,
                               const phong_load_options *options, phong_error *error);
+/* A model file's bytes. name, which may be NULL, appears in messages, and its extension tells the
+ * format. Side files are read only from options->asset_root. */
+phong_status phong_scene_load_memory(phong_scene *scene, const void *bytes, size_t size,
+                                     const char *name, const phong_load_options *options,
+                                     phong_error *error);
 
 /* The axis that cameras keep upright. The default comes from the first model's format. */
 phong_status phong_scene_set_up(phong_scene *scene, phong_vec3 up, phong_error *error);
@@ -155,7 +221,7 @@ typedef struct phong_names {
 /* Counts include every instance. The pointers last until the scene changes. */
 typedef struct phong_scene_info {
     uint64_t vertices, polygons, triangles, lines, points;
-    size_t meshes, instances;
+    size_t meshes, instances, lights;
     phong_vec3 min, max; /* bounds of what is drawn */
     phong_vec3 up;
     phong_names materials, textures, warnings;
@@ -206,6 +272,7 @@ typedef enum phong_rig {
     PHONG_RIG_STUDIO, /* follows the camera */
     PHONG_RIG_FIXED,  /* stays in the world and lights every side */
     PHONG_RIG_HEAD,   /* one light along the camera's axis */
+    PHONG_RIG_FILE,   /* the models' own, with the exposure normalised; STUDIO if they have none */
     PHONG_RIG_NONE
 } phong_rig;
 
@@ -243,13 +310,6 @@ typedef struct phong_view {
     float point_size;         /* pixels across points and lines; default: from their spacing */
 } phong_view;
 
-/* RGBA bytes with straight alpha, top row first. */
-typedef struct phong_image {
-    uint8_t *pixels;
-    int width, height;
-    size_t stride; /* bytes from row to row; default 4 * width */
-} phong_image;
-
 typedef struct phong_renderer_options {
     int threads;     /* default: all usable cores */
     const char *isa; /* "scalar", "sse", "avx2", "avx512" or "neon"; default: the best here */
@@ -276,14 +336,14 @@ phong_status phong_render_views(phong_renderer *renderer, const phong_scene *sce
 
 void phong_image_free(phong_image *image);
 
-/* Writes a .png, .ppm or .raw file, whole or not at all. gamma is the view's. */
+/* Writes a .png, .jpg, .webp, .ppm or .raw file, whole or not at all. gamma is the view's. */
 phong_status phong_image_save(const phong_image *image, float gamma, const char *path,
                               phong_error *error);
 
 /* ---- The reflection model itself, through the renderer's own kernel ---- */
 
 typedef struct phong_lighting {
-    phong_material material;
+    phong_material material; /* classic, and without its maps */
     phong_color ambient;
     const phong_light *lights; /* in world space; an automatic intensity counts as 1 */
     size_t light_count;

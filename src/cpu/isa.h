@@ -10,7 +10,7 @@ typedef struct visible_cluster {
     uint32_t instance;
     float nearest_key;
     int16_t x0, y0, x1, y1; /* the pixels that it may touch, inclusive */
-    bool needs_clipping, faces_away, blended;
+    bool needs_clipping, faces_away, cut_out, blended;
 } visible_cluster;
 
 /* One that touches a row of tiles. */

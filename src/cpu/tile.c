@@ -27,7 +27,7 @@ void ph_tile_destroy(tile *workspace) {
         return;
     free(workspace->nearest.keys);
     free(workspace->hits.keys);
-    free(workspace->blended.keys);
+    free(workspace->collected.keys);
     free(workspace->layers.keys);
     free(workspace->list.ids);
     free(workspace);

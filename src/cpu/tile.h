@@ -66,9 +66,9 @@ typedef struct tile {
     fragments list, spare;
     size_t fragment_count;
 
-    /* Transparency. While collecting, hits in front of the nearest go into blended instead. */
+    /* For cut-outs and blending, hits in front of the nearest are collected instead of kept. */
     bool collecting, out_of_memory;
-    samples blended, layers;
+    samples collected, layers;
     uint32_t *layer_counts; /* for each sample */
     float *transmittance;   /* for each sample of each pixel, of the layers so far */
 } tile;

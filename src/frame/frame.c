@@ -3,6 +3,7 @@
 #include "base/gamma.h"
 #include "base/memory.h"
 #include "frame/lights.h"
+#include "frame/materials.h"
 #include "scene/material.h"
 
 enum {
@@ -166,41 +167,47 @@ static void prepare_instances(void *context, size_t begin, size_t end) {
                              &scene->meshes[scene->instances[i].mesh]);
 }
 
-static phong_status prepare_lights(frame *result, const phong_view *view, const stage *where,
-                                   phong_error *error) {
-    const phong_rig automatic = view->light_count ? PHONG_RIG_NONE : PHONG_RIG_STUDIO;
-    phong_light rig[MAX_RIG_LIGHTS];
-    const size_t in_rig =
-        ph_rig_lights(view->rig == PHONG_RIG_AUTO ? automatic : view->rig, result->scene->up, rig);
-    const size_t count = in_rig + view->light_count;
-    if (!RESERVE(result->lights, result->light_capacity, count))
+static phong_rig choose_rig(const phong_scene *scene, const phong_view *view) {
+    if (view->rig == PHONG_RIG_AUTO)
+        return view->light_count ? PHONG_RIG_NONE : PHONG_RIG_STUDIO;
+    return view->rig == PHONG_RIG_FILE && scene->light_count == 0 ? PHONG_RIG_STUDIO : view->rig;
+}
+
+static phong_status add_lights(frame *result, const phong_light *lights, size_t count, double gain,
+                               const stage *where, phong_error *error) {
+    lighting_constants *lighting = &result->view.lighting;
+    if (!RESERVE(result->lights, result->light_capacity, lighting->light_count + count))
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < count; i++)
-        TRY(ph_prepare_light(i < in_rig ? &rig[i] : &view->lights[i - in_rig], where,
-                             &result->lights[i], error));
-    result->view.lighting.lights = result->lights;
-    result->view.lighting.light_count = count;
+    lighting->lights = result->lights;
+    for (size_t i = 0; i < count; i++) {
+        phong_light light = lights[i];
+        light.intensity *= gain;
+        TRY(ph_prepare_light(&light, where, &result->lights[lighting->light_count++], error));
+    }
     return PHONG_OK;
 }
 
+static phong_status prepare_lights(frame *result, const phong_view *view, const stage *where,
+                                   phong_error *error) {
+    const phong_scene *scene = result->scene;
+    const phong_rig rig = choose_rig(scene, view);
+    phong_light in_rig[MAX_RIG_LIGHTS];
+    TRY(add_lights(result, in_rig, ph_rig_lights(rig, scene->up, in_rig), 1, where, error));
+    if (rig == PHONG_RIG_FILE)
+        TRY(add_lights(result, scene->lights, scene->light_count, ph_file_light_gain(scene), where,
+                       error));
+    return add_lights(result, view->lights, view->light_count, 1, where, error);
+}
+
 static void prepare_materials(frame *result, const phong_view *view) {
-    const dvec3 ambient =
-        ph_linear_color(view->ambient ? *view->ambient : DEFAULT_AMBIENT, view->gamma);
+    const phong_scene *scene = result->scene;
     const double unseen = gamma_decode(0.05 / 255, view->gamma); /* even on black */
-    const double faintest = unseen / ph_peak_light(&result->view.lighting);
-    for (size_t i = 0; i < result->scene->material_count; i++) {
-        const scene_material *stored = &result->scene->materials[i];
-        phong_material material = stored->material;
-        if (!stored->has_color)
-            material.diffuse = view->color ? *view->color : phong_default_material().diffuse;
-        material = ph_override_material(material, &view->material, view->material_fields);
-        material_constants *prepared = &result->materials[i];
-        *prepared = ph_prepare_material(&material, ambient, view->gamma, faintest);
-        prepared->culled = view->cull == PHONG_CULL_BACK ||
-                           (view->cull == PHONG_CULL_AUTO && material.single_sided);
-        prepared->takes_vertex_colors =
-            !stored->has_color && !(view->material_fields & PHONG_SET_DIFFUSE);
-    }
+    const exposure light = {
+        ph_linear_color(view->ambient ? *view->ambient : DEFAULT_AMBIENT, view->gamma), view->gamma,
+        unseen / ph_peak_light(&result->view.lighting)};
+    for (size_t i = 0; i < scene->material_count; i++)
+        if (scene->materials[i].is_used)
+            ph_prepare_material(scene, &scene->materials[i], view, &light, &result->materials[i]);
 }
 
 static phong_status find_pose(const phong_scene *scene, const phong_view *view, pose *result,

@@ -20,4 +20,11 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
                               pool *workers, phong_error *error);
 void ph_frame_free(frame *prepared);
 
+/* How one part of the instance at index is drawn. */
+static inline draw draw_of(const frame *prepared, size_t index, const part *style) {
+    const mesh *owner = &prepared->scene->meshes[prepared->scene->instances[index].mesh];
+    return (draw){&prepared->view, &prepared->instances[index],
+                  &prepared->materials[style->material], &owner->geometry, style->kind};
+}
+
 #endif

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "scene/material.h"
 
-/* Colours stay below this, so that sums and products of them fit in floats. */
 static const double MAX_STRENGTH = 1e18;
 
 phong_light phong_default_light(phong_light_kind kind) {
@@ -29,7 +28,7 @@ dvec3 ph_linear_color(phong_color color, float gamma) {
                    gamma_decode(color.b, gamma)};
 }
 
-static void store_color(dvec3 color, float result[3]) {
+void ph_store_color(dvec3 color, float result[3]) {
     dvec3_store((dvec3){fmin(color.x, MAX_STRENGTH), fmin(color.y, MAX_STRENGTH),
                         fmin(color.z, MAX_STRENGTH)},
                 result);
@@ -92,17 +91,34 @@ static phong_status check_light(const phong_light *light, phong_error *error) {
     return PHONG_OK;
 }
 
-/* Scales the attenuation so that its terms sum to 1 in view space, and gives the intensity to
- * match. */
-static double prepare_falloff(const phong_light *light, const stage *where, dvec3 position,
-                              light_constants *result) {
-    const double c = light->attenuation[0], l = light->attenuation[1], q = light->attenuation[2];
-    const double d = fmax(dlength(dsub(position, where->centre)), where->radius / 2);
-    const double automatic = where->radius > 0 ? c + l * d + q * d * d : 1;
-    const dvec3 in_view = {c, l * where->unit, q * where->unit * where->unit};
+/* The intensity that delivers 1 at a scene's centre, or at half its radius if that is further. */
+static double unit_intensity(const phong_light *light, dvec3 position, dvec3 centre,
+                             double radius) {
+    const double d = fmax(dlength(dsub(position, centre)), radius / 2), *k = light->attenuation;
+    return light->kind == PHONG_DIRECTIONAL || radius == 0 ? 1 : k[0] + k[1] * d + k[2] * d * d;
+}
+
+double ph_file_light_gain(const phong_scene *scene) {
+    double sum = 0, strongest = 0;
+    for (const phong_light *light = scene->lights; light < scene->lights + scene->light_count;
+         light++) {
+        const double delivered =
+            dlargest(ph_linear_color(light->color, PHONG_GAMMA_SRGB)) * light->intensity /
+            unit_intensity(light, light->position, scene_centre(scene), scene_radius(scene));
+        sum += delivered;
+        strongest = fmax(strongest, delivered);
+    }
+    /* No surface faces them all: about half of many lights reach any one. */
+    return sum > 0 ? 2 / (sum + strongest) : 0;
+}
+
+/* Scales the attenuation so that its terms sum to 1 in view space, and gives that factor. */
+static double prepare_falloff(const phong_light *light, double unit, light_constants *result) {
+    const dvec3 in_view = {light->attenuation[0], light->attenuation[1] * unit,
+                           light->attenuation[2] * unit * unit};
     const double sum = in_view.x + in_view.y + in_view.z;
     dvec3_store(dscale(in_view, 1 / sum), result->attenuation);
-    return (light->intensity == PHONG_AUTO_INTENSITY ? automatic : light->intensity) / sum;
+    return 1 / sum;
 }
 
 phong_status ph_prepare_light(const phong_light *light, const stage *where, light_constants *result,
@@ -127,10 +143,12 @@ phong_status ph_prepare_light(const phong_light *light, const stage *where, ligh
     dvec3_store(affine_point(&where->world_to_view, position), result->position);
     dvec3_store(dscale(dnormalize(affine_vector(&where->world_to_view, direction)), -1),
                 result->backward);
-    double intensity = light->intensity == PHONG_AUTO_INTENSITY ? 1 : light->intensity;
+    double intensity = light->intensity == PHONG_AUTO_INTENSITY
+                           ? unit_intensity(light, position, where->centre, where->radius)
+                           : light->intensity;
     if (light->kind != PHONG_DIRECTIONAL)
-        intensity = prepare_falloff(light, where, position, result);
-    store_color(dscale(ph_linear_color(light->color, where->gamma), intensity), result->color);
+        intensity *= prepare_falloff(light, where->unit, result);
+    ph_store_color(dscale(ph_linear_color(light->color, where->gamma), intensity), result->color);
     return PHONG_OK;
 }
 
@@ -142,31 +160,4 @@ double ph_peak_light(const lighting_constants *lighting) {
         sum += divisor > 0 ? dlargest(dvec3_from(light->color)) / divisor : HUGE_VAL;
     }
     return sum;
-}
-
-static dvec3 product(dvec3 a, dvec3 b) { return (dvec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
-
-material_constants ph_prepare_material(const phong_material *material, dvec3 ambient, float gamma,
-                                       double faintest) {
-    material_constants result = {.shininess = material->shininess,
-                                 .opacity = 1 - material->transparency,
-                                 .highlight = material->highlight,
-                                 .unlit = material->unlit};
-    const dvec3 specular = ph_linear_color(material->specular, gamma);
-    store_color(ph_linear_color(material->emissive, gamma), result.emissive);
-    store_color(ph_linear_color(material->diffuse, gamma), result.diffuse);
-    store_color(specular, result.specular);
-    if (material->unlit)
-        store_color((dvec3){1, 1, 1}, result.diffuse_ambient);
-    else if (material->has_ambient)
-        store_color(product(ph_linear_color(material->ambient, gamma), ambient),
-                    result.own_ambient);
-    else
-        store_color(ambient, result.diffuse_ambient);
-    /* Solves Ks (1 - versine)^n = faintest. Below 2^-60 the kernel has nothing to add anyway. */
-    const double ratio = fmax(faintest / dlargest(specular), 0x1p-60);
-    if (!dzero(specular) && ratio < 1)
-        result.highlight_reach =
-            material->shininess > 0 ? (float)-expm1(log(ratio) / material->shininess) : 1;
-    return result;
 }

@@ -1,4 +1,4 @@
-/* Lights, rigs and materials as the kernel reads them. */
+/* Lights and rigs as the kernel reads them. */
 #ifndef PHONG_FRAME_LIGHTS_H
 #define PHONG_FRAME_LIGHTS_H
 
@@ -19,6 +19,8 @@ typedef struct stage {
 
 phong_status ph_check_gamma(float gamma, phong_error *error);
 dvec3 ph_linear_color(phong_color color, float gamma);
+/* Caps it, so that sums and products of colours fit in floats. */
+void ph_store_color(dvec3 color, float result[3]);
 
 /* Fills in a rig's lights, and gives their number. */
 size_t ph_rig_lights(phong_rig rig, dvec3 up, phong_light lights[MAX_RIG_LIGHTS]);
@@ -29,8 +31,7 @@ phong_status ph_prepare_light(const phong_light *light, const stage *where, ligh
 /* The sum of the lights' strengths where they are strongest; infinite if that has no bound. */
 double ph_peak_light(const lighting_constants *lighting);
 
-/* ambient is linear. Highlights fainter than faintest, for light of strength 1, are left out. */
-material_constants ph_prepare_material(const phong_material *material, dvec3 ambient, float gamma,
-                                       double faintest);
+/* What the scene's own lights are multiplied by, to expose it well. */
+double ph_file_light_gain(const phong_scene *scene);
 
 #endif

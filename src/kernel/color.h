@@ -15,21 +15,21 @@ KERNEL vfloat encode_level(vfloat light, float gamma) {
     return 255.0F * (gamma == PHONG_GAMMA_NONE ? light : power(light, 1 / gamma));
 }
 
-/* From 0..1, within 0.02 of a level. */
-KERNEL vfloat decode_value(vfloat value, float gamma) {
-    static const float srgb[] = {0.0872824173F, -0.307377753F, 0.667160823F,
-                                 0.519381872F,  0.0327460955F, 0.000916889927F};
+/* From 0..255 to 0..1, within 0.05 of a level. */
+KERNEL vfloat decode_level(vfloat level, float gamma) {
+    static const float srgb[] = {-2.762235e-11F, 3.1753524e-08F, 8.6177449e-06F, 0.00011139074F,
+                                 0.0010462547F};
     if (gamma == PHONG_GAMMA_SRGB)
-        return choose(less(value, splat(0.04045F)), value * (1 / 12.92F),
-                      polynomial(value, srgb, 6));
-    return gamma == PHONG_GAMMA_NONE ? value : power(value, gamma);
+        return choose(less(level, splat(0.04045F * 255)), level * (1 / (12.92F * 255)),
+                      polynomial(level, srgb, 5));
+    return gamma == PHONG_GAMMA_NONE ? level * (1.0F / 255) : power(level * (1.0F / 255), gamma);
 }
 
 /* A colour that was decoded as sRGB, as if it had been decoded with another gamma. */
-KERNEL vvec3 decode_again(vvec3 light, float gamma) {
-    return (vvec3){decode_value(encode_level(light.x, PHONG_GAMMA_SRGB) * (1.0F / 255), gamma),
-                   decode_value(encode_level(light.y, PHONG_GAMMA_SRGB) * (1.0F / 255), gamma),
-                   decode_value(encode_level(light.z, PHONG_GAMMA_SRGB) * (1.0F / 255), gamma)};
+KERNEL_CALL vvec3 decode_again(vvec3 light, float gamma) {
+    return (vvec3){decode_level(encode_level(light.x, PHONG_GAMMA_SRGB), gamma),
+                   decode_level(encode_level(light.y, PHONG_GAMMA_SRGB), gamma),
+                   decode_level(encode_level(light.z, PHONG_GAMMA_SRGB), gamma)};
 }
 
 /* The bytes R, G, B, A of a colour and a straight alpha, each from 0 to 1. */

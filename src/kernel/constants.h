@@ -7,6 +7,7 @@
 #define PHONG_KERNEL_CONSTANTS_H
 
 #include "kernel/geometry.h"
+#include "kernel/mipmap.h"
 #include "phong.h"
 
 enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS, MAX_SAMPLES = 16 };
@@ -21,17 +22,51 @@ typedef struct light_constants {
     float outer_versine, cone_scale;
 } light_constants;
 
+typedef struct map_constants {
+    const mipmap *mipmap; /* NULL if there is no such map */
+    float transform[6], strength;
+    phong_wrap wrap_u, wrap_v;
+    int uv_set;
+    bool nearest;
+} map_constants;
+
+/* The share of light that plastic, wood or paint reflects, seen head-on. */
+#define DIELECTRIC_F0 0.04F
+
 typedef struct material_constants {
     float emissive[3], diffuse[3], specular[3];
     float own_ambient[3];     /* Ka Ia, if Ka is set */
     float diffuse_ambient[3]; /* Ia, if Ka follows Kd; 1 if the material is unlit */
-    float shininess, opacity;
+    float shininess;
     float
         highlight_reach; /* the versine beyond which a highlight is too faint to count; 0 if none */
     phong_highlight highlight;
     bool unlit, culled;
     bool takes_vertex_colors; /* Kd is white where a mesh has them */
+
+    float opacity, body_opacity; /* the second dims all but the highlight */
+    phong_alpha alpha;
+    float alpha_cutoff;
+    bool maps_alpha; /* a map may give less than 1 */
+
+    phong_workflow workflow;
+    float metallic, roughness, reflectance[3];
+    bool derives_specular, derives_shininess;
+
+    bool follows_uvs[2]; /* some map follows that set */
+    map_constants maps[PHONG_MAP_KINDS];
 } material_constants;
+
+/* How a material hides what is behind it on some mesh. */
+typedef enum solidity { SOLID, CUT_OUT, BLENDED } solidity;
+
+static inline solidity solidity_of(const material_constants *material, const geometry *shape) {
+    const bool varies = material->maps_alpha || shape->has_alpha;
+    if (material->opacity * material->body_opacity < 1 ||
+        (varies && material->alpha == PHONG_ALPHA_BLEND))
+        return BLENDED;
+    return varies && material->alpha == PHONG_ALPHA_CUT_OUT ? CUT_OUT : SOLID;
+}
 
 typedef struct lighting_constants {
     const light_constants *lights;
@@ -66,5 +101,14 @@ typedef struct view_constants {
     uint32_t background_pixel;
     lighting_constants lighting;
 } view_constants;
+
+/* What all the lanes of a vector have in common. */
+typedef struct draw {
+    const view_constants *view;
+    const instance_constants *instance;
+    const material_constants *material;
+    const geometry *geometry;
+    primitive_kind kind;
+} draw;
 
 #endif

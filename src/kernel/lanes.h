@@ -16,6 +16,7 @@
 #endif
 
 #define KERNEL static inline __attribute__((always_inline))
+#define KERNEL_CALL static __attribute__((noinline, unused)) /* too large to repeat at each use */
 #define UNROLLED _Pragma("GCC unroll 16")
 
 #if LANES == 1
@@ -180,6 +181,16 @@ KERNEL vint minimum_int(vint a, vint b) { return a < b ? a : b; }
 KERNEL vint maximum_int(vint a, vint b) { return a > b ? a : b; }
 KERNEL vfloat square_root(vfloat v) { return sqrtf(v); }
 #endif
+
+KERNEL vfloat round_down(vfloat v) {
+#if defined(X86)
+    return X86(floor_ps)(v);
+#elif defined(NEON)
+    return vrndmq_f32(v);
+#else
+    return floorf(v);
+#endif
+}
 
 /* To a few units in the last place, for v above zero. */
 KERNEL vfloat inverse_sqrt(vfloat v) {

@@ -1,4 +1,4 @@
-/* Three-vectors and elementary functions over lanes. */
+/* Small vectors and elementary functions over lanes. */
 #ifndef PHONG_KERNEL_MATHS_H
 #define PHONG_KERNEL_MATHS_H
 
@@ -18,6 +18,18 @@ KERNEL vfloat with_sign_of(vfloat v, vfloat sign) {
 KERNEL vfloat saturate(vfloat v) { return minimum(maximum(v, splat(0)), splat(1)); }
 KERNEL vfloat keep(vmask mask, vfloat v) { return choose(mask, v, splat(0)); }
 KERNEL vint keep_int(vmask mask, vint v) { return choose_int(mask, v, splat_int(0)); }
+
+typedef struct vvec2 {
+    vfloat x, y;
+} vvec2;
+
+KERNEL vvec2 sub2(vvec2 a, vvec2 b) { return (vvec2){a.x - b.x, a.y - b.y}; }
+KERNEL vfloat dot2(vvec2 a, vvec2 b) { return mad(a.x, b.x, a.y * b.y); }
+KERNEL vfloat cross2(vvec2 a, vvec2 b) { return mad(a.x, b.y, -(a.y * b.x)); }
+
+KERNEL vvec2 choose2(vmask mask, vvec2 yes, vvec2 no) {
+    return (vvec2){choose(mask, yes.x, no.x), choose(mask, yes.y, no.y)};
+}
 
 /* Also a colour. */
 typedef struct vvec3 {

@@ -4,18 +4,6 @@
 
 #include "kernel/maths.h"
 
-typedef struct vvec2 {
-    vfloat x, y;
-} vvec2;
-
-KERNEL vvec2 sub2(vvec2 a, vvec2 b) { return (vvec2){a.x - b.x, a.y - b.y}; }
-KERNEL vfloat dot2(vvec2 a, vvec2 b) { return mad(a.x, b.x, a.y * b.y); }
-KERNEL vfloat cross2(vvec2 a, vvec2 b) { return mad(a.x, b.y, -(a.y * b.x)); }
-
-KERNEL vvec2 choose2(vmask mask, vvec2 yes, vvec2 no) {
-    return (vvec2){choose(mask, yes.x, no.x), choose(mask, yes.y, no.y)};
-}
-
 /* From 0 at a to 1 at b: the point between them that is nearest to the origin. */
 KERNEL vfloat nearest_on_edge(vvec2 a, vvec2 b) {
     const vvec2 ab = sub2(b, a);

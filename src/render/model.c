@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "cpu/isa.h"
 #include "frame/lights.h"
+#include "frame/materials.h"
 #include "scene/material.h"
 
 /* The caller's lighting, reduced to floats round some points. */
@@ -56,8 +57,8 @@ static phong_status prepare_model(const phong_lighting *given, const phong_vec3 
     result->eye = given->eye;
     result->lighting =
         (lighting_constants){.lights = result->lights, .light_count = given->light_count};
-    result->material = ph_prepare_material(
-        &given->material, ph_linear_color(given->ambient, given->gamma), given->gamma, 0);
+    const exposure light = {ph_linear_color(given->ambient, given->gamma), given->gamma, 0};
+    ph_prepare_classic(&given->material, &light, &result->material);
     return PHONG_OK;
 }
 

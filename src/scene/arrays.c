@@ -45,6 +45,7 @@ static phong_status copy_source(const phong_mesh *given, mesh_source *source, ph
     *source = (mesh_source){.position_count = vertices,
                             .normal_count = vertices,
                             .color_count = vertices,
+                            .uv_counts = {vertices, vertices},
                             .face_count = given->face_count,
                             .face_size = given->face_size ? given->face_size : 3,
                             .join_by_index = true,
@@ -54,6 +55,8 @@ static phong_status copy_source(const phong_mesh *given, mesh_source *source, ph
     source->float_positions = copy_optional(given->positions, vertices, sizeof(float[3]), &copied);
     source->normals = copy_optional(given->normals, vertices, sizeof(float[3]), &copied);
     source->colors = copy_optional(given->colors, vertices, sizeof(float[3]), &copied);
+    for (int set = 0; set < 2; set++)
+        source->uvs[set] = copy_optional(given->uvs[set], vertices, sizeof(float[2]), &copied);
     source->corners = copy_optional(given->indices, corners, sizeof(uint32_t), &copied);
     if (given->face_sizes) {
         uint32_t *starts = source->face_starts =
@@ -86,11 +89,25 @@ static phong_status place_instances(phong_scene *scene, uint32_t index, const ph
     return PHONG_OK;
 }
 
+static phong_status check_maps(const phong_scene *scene, const phong_material *material,
+                               phong_error *error) {
+    for (const phong_map *map = material->maps; map < material->maps + PHONG_MAP_KINDS; map++) {
+        if (map->texture > scene->texture_names.count)
+            return FAIL(error, PHONG_ERROR_ARGUMENT, "a map uses texture %u, but there are %zu",
+                        map->texture, scene->texture_names.count);
+        if (map->wrap_u > PHONG_MIRROR || map->wrap_v > PHONG_MIRROR || !isfinite(map->strength))
+            return FAIL(error, PHONG_ERROR_ARGUMENT,
+                        "a map needs known wrap modes and a finite strength");
+    }
+    return PHONG_OK;
+}
+
 static phong_status add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error) {
     const scene_mark mark = ph_scene_mark(scene);
     uint32_t material = DEFAULT_MATERIAL, index;
     if (given && given->material) {
         TRY(ph_check_material(given->material, error));
+        TRY(check_maps(scene, given->material, error));
         TRY(ph_scene_add_material(scene, "", given->material, true, &material, error));
     }
     mesh_source source;
@@ -98,7 +115,8 @@ static phong_status add_mesh(phong_scene *scene, const phong_mesh *given, phong_
     source.material = material;
     TRY(ph_scene_make_mesh(scene, &source, "mesh", NULL, &index, error));
     TRY(place_instances(scene, index, given, error));
-    return ph_scene_require_drawn(scene, mark, "mesh", error);
+    TRY(ph_scene_require_drawn(scene, mark, "mesh", error));
+    return ph_scene_finish_textures(scene, mark.materials, NULL, error);
 }
 
 phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error) {

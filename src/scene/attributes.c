@@ -1,4 +1,5 @@
-/* Moves a source's positions and colours into the forms that the kernel reads. */
+/* Moves a source's positions, colours and texture coordinates into the forms that the kernel reads.
+ */
 #include "base/gamma.h"
 #include "scene/draft.h"
 
@@ -135,8 +136,34 @@ static void store_colors(void *context, size_t begin, size_t end) {
         for (size_t channel = 0; channel < 3; channel++)
             job->colors[4 * i + channel] =
                 linear_channel(job, job->source->colors[3 * i + channel]);
-        job->colors[4 * i + 3] = 1;
+        job->colors[4 * i + 3] =
+            job->source->alphas ? fminf(fmaxf(job->source->alphas[i], 0), 1) : 1;
     }
+}
+
+/* Corners that have no value get the one after the last. */
+static void take_indices(const draft *work, attribute *to, uint32_t **from, size_t value_count) {
+    if (!*from) {
+        to->indices = draft_attribute(work, POSITIONS)->indices;
+        return;
+    }
+    uint32_t *indices = to->indices = take(from);
+    for (size_t corner = 0; corner < work->corner_count; corner++)
+        indices[corner] = MIN(indices[corner], (uint32_t)value_count);
+}
+
+static bool convert_uvs(const draft *work, int set) {
+    mesh_source *source = work->source;
+    const size_t count = source->uv_counts[set];
+    if (!RESIZE(source->uvs[set], 2 * (count + 1) + RECORD_PADDING))
+        return false;
+    attribute *uvs = draft_attribute(work, set == 0 ? UVS : SECOND_UVS);
+    uvs->values = source->uvs[set];
+    source->uvs[set] = NULL;
+    for (size_t i = 0; i < 2 + RECORD_PADDING; i++)
+        uvs->values[2 * count + i] = NAN;
+    take_indices(work, uvs, &source->corner_uvs[set], count);
+    return true;
 }
 
 /* One more colour follows the source's: white, for corners that have none. */
@@ -155,14 +182,9 @@ static bool convert_colors(draft *work) {
     work->mesh->geometry.colors_encoded = source->colors_encoded;
     free(source->colors);
     source->colors = NULL;
-
-    if (!source->corner_colors) {
-        colors->indices = draft_attribute(work, POSITIONS)->indices;
-        return true;
-    }
-    colors->indices = take(&source->corner_colors);
-    for (size_t corner = 0; corner < work->corner_count; corner++)
-        colors->indices[corner] = MIN(colors->indices[corner], (uint32_t)count);
+    for (size_t i = 0; source->alphas && i < count; i++)
+        work->mesh->geometry.has_alpha |= source->alphas[i] < 1;
+    take_indices(work, colors, &source->corner_colors, count);
     return true;
 }
 
@@ -190,5 +212,6 @@ bool ph_draft_attributes(draft *work) {
             source->normals, source->corner_normals ? take(&source->corner_normals) : corners};
         source->normals = NULL;
     }
-    return corners && (!source->colors || convert_colors(work));
+    return corners && (!source->colors || convert_colors(work)) &&
+           (!source->uvs[0] || convert_uvs(work, 0)) && (!source->uvs[1] || convert_uvs(work, 1));
 }

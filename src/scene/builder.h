@@ -13,6 +13,8 @@ enum {
     MAX_PRIMITIVES = 2000000000, /* triangles, lines and points of a scene, with instances */
     MAX_INSTANCES = 10000000,
     MAX_MATERIALS = 10000000,
+    MAX_FILE_LIGHTS = 65536,
+    TEXTURE_PADDING = 16,
     DEFAULT_MATERIAL = 0 /* every scene has it */
 };
 
@@ -25,7 +27,10 @@ typedef struct mesh_source {
     float *normals; /* x, y, z of any length, or NULL; unusable ones are computed instead */
     size_t color_count;
     float *colors;       /* r, g, b from 0 to 1, or NULL */
+    float *alphas;       /* one for each colour, or NULL */
     bool colors_encoded; /* as display values */
+    size_t uv_counts[2];
+    float *uvs[2]; /* u, v with v upward, as phong_map has it; or NULL */
 
     /* A face of one corner is a point, of two a line, and of more a polygon. */
     size_t face_count;
@@ -35,6 +40,7 @@ typedef struct mesh_source {
     uint32_t *corners;        /* each corner's position; NULL counts 0, 1, 2, ... */
     uint32_t *corner_normals; /* each corner's normal or NO_INDEX; NULL: as its position */
     uint32_t *corner_colors;  /* each corner's colour or NO_INDEX; NULL: as its position */
+    uint32_t *corner_uvs[2];  /* each corner's coordinates or NO_INDEX; NULL: as its position */
 
     uint32_t material;        /* of every face, if face_materials is NULL */
     uint32_t *face_materials; /* from ph_scene_add_material, or DEFAULT_MATERIAL */
@@ -65,18 +71,33 @@ phong_status ph_scene_add_material(phong_scene *scene, const char *name,
                                    const phong_material *material, bool has_color, uint32_t *index,
                                    phong_error *error);
 
-/* These three fill the lists of phong_scene_info. */
+/* These two fill the lists of phong_scene_info. */
 PRINTF_LIKE(3)
 phong_status ph_scene_warn(phong_scene *scene, phong_error *error, const char *format, ...);
 phong_status ph_scene_add_input(phong_scene *scene, const char *path, phong_error *error);
-phong_status ph_scene_add_texture(phong_scene *scene, const char *name, phong_error *error);
+/* Textures take four steps. Readers declare them, with no pixels yet, and name them in materials.
+ * A material is drawn without a map that never gets pixels; if that is its diffuse map, it is drawn
+ * as if it had no colour. */
+phong_status ph_scene_declare_texture(phong_scene *scene, const char *name, uint32_t *number,
+                                      phong_error *error);
+/* Once the meshes are placed: whether anything placed so far uses a texture. */
+bool ph_scene_uses_texture(const phong_scene *scene, uint32_t number);
+/* Takes over the image, whose rows are packed, whose sides are within PHONG_MAX_TEXTURE_SIZE, and
+ * which has TEXTURE_PADDING spare bytes at its end. Threads may fill different textures at once. */
+void ph_scene_fill_texture(phong_scene *scene, uint32_t number, phong_image image);
+/* Builds the mip-maps that the placed materials from first_material on need. */
+phong_status ph_scene_finish_textures(phong_scene *scene, size_t first_material, pool *workers,
+                                      phong_error *error);
+
+/* For PHONG_RIG_FILE: in world space, with an intensity in any unit that all the lights share. */
+phong_status ph_scene_add_light(phong_scene *scene, const phong_light *light, phong_error *error);
 
 /* A format's up axis. It counts only before the scene's first mesh, and if the user set none. */
 void ph_scene_suggest_up(phong_scene *scene, dvec3 up);
 
 /* How much a scene held at some moment. */
 typedef struct scene_mark {
-    size_t meshes, instances, materials, textures, warnings, inputs;
+    size_t meshes, instances, materials, textures, warnings, inputs, lights;
     dvec3 up;
     dbox bounds;
 } scene_mark;

@@ -14,6 +14,8 @@ phong_material phong_default_material(void) {
 
 static bool is_amount(float value) { return isfinite(value) && value >= 0; }
 
+static bool is_fraction(float value) { return value >= 0 && value <= 1; }
+
 phong_status ph_check_color(phong_color color, const char *name, phong_error *error) {
     if (is_amount(color.r) && is_amount(color.g) && is_amount(color.b))
         return PHONG_OK;
@@ -27,10 +29,16 @@ phong_status ph_check_material(const phong_material *material, phong_error *erro
     TRY(ph_check_color(material->emissive, "emissive", error));
     if (!is_amount(material->shininess))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "the shininess must be finite and not negative");
-    if (!(material->transparency >= 0 && material->transparency <= 1))
+    if (!is_fraction(material->transparency))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "the opacity must be from 0 to 1");
-    if (material->highlight > PHONG_HIGHLIGHT_BLINN)
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "unknown kind of highlight");
+    if (!is_fraction(material->transmission) || !is_fraction(material->metallic) ||
+        !is_fraction(material->roughness))
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "transmission, metallic and roughness must be from 0 to 1");
+    if (material->highlight > PHONG_HIGHLIGHT_BLINN ||
+        material->workflow > PHONG_SPECULAR_GLOSSINESS || material->alpha > PHONG_ALPHA_DECAL)
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "unknown highlight, workflow or alpha in a material");
     return PHONG_OK;
 }
 

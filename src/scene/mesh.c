@@ -4,7 +4,8 @@ void ph_source_free(mesh_source *source) {
     void *arrays[] = {source->positions,      source->float_positions, source->normals,
                       source->colors,         source->face_starts,     source->corners,
                       source->corner_normals, source->corner_colors,   source->face_materials,
-                      source->face_groups};
+                      source->face_groups,    source->alphas,          source->uvs[0],
+                      source->uvs[1],         source->corner_uvs[0],   source->corner_uvs[1]};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     *source = (mesh_source){0};
@@ -38,8 +39,9 @@ void ph_mesh_free(mesh *built) {
     for (attribute_name name = 0; name < ATTRIBUTES; name++) {
         ph_replace_indices(built, name, NULL);
         free(built->geometry.attributes[name].values);
-        free(built->geometry.face_values[name]);
     }
+    for (attribute_name name = 0; name < UVS; name++)
+        free(built->geometry.face_values[name]);
     free(built->geometry.partners);
     free(built->geometry.faces);
     free(built->parts);

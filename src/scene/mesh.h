@@ -42,6 +42,7 @@ typedef struct mesh {
     size_t polygon_count, drawn[PRIMITIVE_KINDS], dropped_faces;
     float point_spacing; /* between neighbouring points, in stored units */
 
+    bool is_placed;
     part *parts; /* and one more, which starts past the end */
     size_t part_count;
     cluster *clusters;

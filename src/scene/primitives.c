@@ -68,7 +68,7 @@ static bool is_bilinear(const mesh *owner, const uint32_t *vertices, uint32_t si
 static void store_face_values(const draft *work, size_t face) {
     const geometry *shape = &work->mesh->geometry;
     const uint32_t first = face_start(work, face), size = face_size(work, face);
-    for (attribute_name name = 0; name < ATTRIBUTES; name++) {
+    for (attribute_name name = 0; name < UVS; name++) {
         const attribute *from = &shape->attributes[name];
         const size_t floats = attribute_floats(name);
         for (size_t axis = 0; shape->face_values[name] && axis < floats; axis++) {
@@ -132,7 +132,7 @@ static bool allocate_face_data(const draft *work) {
     shape->faces = ph_alloc(work->mesh->primitive_count, sizeof(uint32_t));
     shape->partners = ph_alloc(work->mesh->primitive_count, sizeof(uint32_t));
     bool allocated = shape->faces && shape->partners;
-    for (attribute_name name = 0; name < ATTRIBUTES; name++) {
+    for (attribute_name name = 0; name < UVS; name++) {
         if (!shape->attributes[name].values)
             continue;
         const size_t floats = attribute_floats(name) * work->source->face_count + RECORD_PADDING;

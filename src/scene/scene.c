@@ -29,20 +29,19 @@ void phong_scene_destroy(phong_scene *scene) {
     free(scene->instances);
     free(scene->materials);
     ph_names_free(&scene->material_names);
-    ph_names_free(&scene->textures);
+    free(scene->textures);
+    free(scene->lights);
+    ph_names_free(&scene->texture_names);
     ph_names_free(&scene->warnings);
     ph_names_free(&scene->inputs);
     free(scene);
 }
 
 scene_mark ph_scene_mark(const phong_scene *scene) {
-    return (scene_mark){scene->mesh_count,
-                        scene->instance_count,
-                        scene->material_count,
-                        scene->textures.count,
-                        scene->warnings.count,
-                        scene->inputs.count,
-                        scene->up,
+    return (scene_mark){scene->mesh_count,     scene->instance_count,
+                        scene->material_count, scene->texture_names.count,
+                        scene->warnings.count, scene->inputs.count,
+                        scene->light_count,    scene->up,
                         scene->bounds};
 }
 
@@ -52,7 +51,10 @@ void ph_scene_restore(phong_scene *scene, scene_mark mark) {
     scene->instance_count = mark.instances;
     scene->material_count = mark.materials;
     ph_names_truncate(&scene->material_names, mark.materials - 1);
-    ph_names_truncate(&scene->textures, mark.textures);
+    for (size_t i = mark.textures; i < scene->texture_names.count; i++)
+        ph_texture_free(&scene->textures[i]);
+    ph_names_truncate(&scene->texture_names, mark.textures);
+    scene->light_count = mark.lights;
     ph_names_truncate(&scene->warnings, mark.warnings);
     ph_names_truncate(&scene->inputs, mark.inputs);
     scene->up = mark.up;
@@ -105,9 +107,20 @@ static dvec3 reach_along_axes(const phong_scene *scene, const instance *placed, 
     return dadd(dscale((dvec3){reach[0], reach[1], reach[2]}, sign), (dvec3){0});
 }
 
+static void mark_as_placed(const phong_scene *scene, mesh *owner) {
+    owner->is_placed = true;
+    for (const part *run = owner->parts; run < owner->parts + owner->part_count; run++) {
+        scene_material *used = &scene->materials[run->material];
+        for (int kind = 0; !used->is_used && kind < PHONG_MAP_KINDS; kind++)
+            if (used->material.maps[kind].texture)
+                scene->textures[used->material.maps[kind].texture - 1].is_used = true;
+        used->is_used = true;
+    }
+}
+
 phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affine *transform,
                             phong_error *error) {
-    const mesh *owner = &scene->meshes[mesh_index];
+    mesh *owner = &scene->meshes[mesh_index];
     if (owner->cluster_count == 0)
         return PHONG_OK;
     if (scene_id_count(scene) + ids_of(owner) > MAX_PRIMITIVES)
@@ -127,6 +140,8 @@ phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affin
     if (!RESERVE(scene->instances, scene->instance_capacity, scene->instance_count + 1))
         return FAIL_MEMORY(error);
     scene->instances[scene->instance_count++] = placed;
+    if (!owner->is_placed)
+        mark_as_placed(scene, owner);
     scene->bounds = (dbox){reach_along_axes(scene, &placed, -1, scene->bounds.min),
                            reach_along_axes(scene, &placed, 1, scene->bounds.max)};
     return PHONG_OK;
@@ -187,8 +202,14 @@ phong_status ph_scene_add_input(phong_scene *scene, const char *path, phong_erro
     return ph_names_add(&scene->inputs, path) ? PHONG_OK : FAIL_MEMORY(error);
 }
 
-phong_status ph_scene_add_texture(phong_scene *scene, const char *name, phong_error *error) {
-    return ph_names_add(&scene->textures, name) ? PHONG_OK : FAIL_MEMORY(error);
+phong_status ph_scene_add_light(phong_scene *scene, const phong_light *light, phong_error *error) {
+    if (scene->light_count == MAX_FILE_LIGHTS)
+        return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %d lights in a scene",
+                    MAX_FILE_LIGHTS);
+    if (!RESERVE(scene->lights, scene->light_capacity, scene->light_count + 1))
+        return FAIL_MEMORY(error);
+    scene->lights[scene->light_count++] = *light;
+    return PHONG_OK;
 }
 
 void ph_scene_suggest_up(phong_scene *scene, dvec3 up) {
@@ -207,9 +228,10 @@ phong_status phong_scene_set_up(phong_scene *scene, phong_vec3 up, phong_error *
 phong_scene_info phong_scene_describe(const phong_scene *scene) {
     phong_scene_info info = {.meshes = scene->mesh_count,
                              .instances = scene->instance_count,
+                             .lights = scene->light_count,
                              .up = scene->up,
                              .materials = names_of(&scene->material_names),
-                             .textures = names_of(&scene->textures),
+                             .textures = names_of(&scene->texture_names),
                              .warnings = names_of(&scene->warnings),
                              .inputs = names_of(&scene->inputs)};
     for (size_t i = 0; i < scene->instance_count; i++) {

@@ -4,10 +4,12 @@
 
 #include "base/names.h"
 #include "scene/mesh.h"
+#include "scene/texture.h"
 
 typedef struct scene_material {
     phong_material material;
     bool has_color; /* otherwise the view chooses the diffuse colour */
+    bool is_used;   /* by a mesh that is placed */
 } scene_material;
 
 typedef struct instance {
@@ -25,7 +27,12 @@ struct phong_scene {
     scene_material *materials;
     size_t material_count, material_capacity;
     name_list material_names; /* of all but DEFAULT_MATERIAL */
-    name_list textures, warnings, inputs;
+    texture *textures;        /* number 1 comes first */
+    size_t texture_capacity;
+    name_list texture_names; /* which counts them */
+    phong_light *lights;
+    size_t light_count, light_capacity;
+    name_list warnings, inputs;
     dbox bounds;
     dvec3 up;
     bool up_is_chosen; /* by the user */

@@ -95,6 +95,7 @@ size_t cull_clusters(const frame *view, uint32_t index, const cluster *clusters,
             const cluster *group = clusters + first + lane;
             const material_constants *material =
                 &view->materials[owner->parts[group->part].material];
+            const solidity solid = solidity_of(material, &owner->geometry);
             const bool faces_away = results.faces_away >> lane & 1;
             visible[found] = (visible_cluster){group,
                                                index,
@@ -105,7 +106,8 @@ size_t cull_clusters(const frame *view, uint32_t index, const cluster *clusters,
                                                (int16_t)results.bounds[3][lane],
                                                results.needs_clipping >> lane & 1,
                                                faces_away,
-                                               material->opacity < 1};
+                                               solid == CUT_OUT,
+                                               solid == BLENDED};
             found += !(faces_away && material->culled) && material->opacity > 0;
         }
     }

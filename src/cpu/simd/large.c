@@ -68,7 +68,7 @@ KERNEL void draw_block(tile *workspace, const samples *nearest, const large_tria
             const vint held_id = load_int(nearest->ids + place);
             const vmask won = less_int(splat_int(-1), signs) & wins(key, t->id, held_key, held_id);
             if (collecting) {
-                append_hits(&workspace->blended, won, lane_numbers() + place, key, t->id,
+                append_hits(&workspace->collected, won, lane_numbers() + place, key, t->id,
                             t->surface);
                 continue;
             }
@@ -114,7 +114,7 @@ KERNEL void draw_lanes(tile *workspace, const lane_arrays *all, uint32_t lanes, 
     const samples nearest = workspace->nearest;
     for (; lanes; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);
-        if (collecting && !reserve_blended(workspace, (size_t)samples_per_pixel * TILE_PIXELS))
+        if (collecting && !reserve_collected(workspace, (size_t)samples_per_pixel * TILE_PIXELS))
             return;
         large_triangle t;
         UNROLLED

@@ -15,7 +15,7 @@ typedef struct stacks {
 } stacks;
 
 static bool stack_hits(tile *workspace, stacks *found) {
-    const samples hits = workspace->blended;
+    const samples hits = workspace->collected;
     const size_t per_layer = found->per_layer;
     const int block_shift = __builtin_ctzl(per_layer);
     uint32_t *counts = workspace->layer_counts;
@@ -120,14 +120,14 @@ bool blend_layers(tile *workspace, const tile_row *row) {
         if (!draw_clusters(workspace, row, row->opaque_count, row->count,
                            one_block ? SIZE_MAX : MAX_HITS)) {
             push_halves(area, areas, &count);
-        } else if (workspace->blended.count > 0) {
+        } else if (workspace->collected.count > 0) {
             const size_t samples_in_tile = (size_t)workspace->frame->view.samples * TILE_PIXELS;
             for (size_t i = 0; !found && i < samples_in_tile; i += LANES)
                 store(workspace->transmittance + i, splat(1));
             found = true;
             shade_layers(workspace);
         }
-        workspace->blended.count = 0;
+        workspace->collected.count = 0;
     }
     workspace->collecting = false;
     workspace->area = whole;

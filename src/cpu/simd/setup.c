@@ -165,6 +165,19 @@ static void draw_cluster(setup *job, const visible_cluster *seen) {
     }
 }
 
+static void draw_cut_out(setup *job, const visible_cluster *seen) {
+    tile *workspace = job->workspace;
+    draw_queue(workspace, true);
+    workspace->collecting = true;
+    draw_cluster(job, seen);
+    draw_queue(workspace, true);
+    workspace->collecting = false;
+    const instance *placed = &workspace->frame->scene->instances[seen->instance];
+    const part *style = &workspace->frame->scene->meshes[placed->mesh].parts[seen->group->part];
+    const draw what = draw_of(workspace->frame, seen->instance, style);
+    keep_solid_hits(workspace, &what, placed->first_id);
+}
+
 /* Whether every sample of some blocks already holds something nearer than a depth key. */
 static bool is_hidden(const tile *workspace, rect blocks, float key) {
     const int per_block = workspace->frame->view.samples * BLOCK_PIXELS;
@@ -188,7 +201,7 @@ bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t en
                  .view = view,
                  .centre_x = view->width * (SUBPIXELS / 2) - workspace->x * SUBPIXELS,
                  .centre_y = view->height * (SUBPIXELS / 2) - workspace->y * SUBPIXELS};
-    for (size_t i = begin; i < end && workspace->blended.count <= max_hits; i++) {
+    for (size_t i = begin; i < end && workspace->collected.count <= max_hits; i++) {
         if (row->entries[i].first_column > column || row->entries[i].last_column < column)
             continue;
         const visible_cluster *seen = &row->visible[row->entries[i].visible];
@@ -203,8 +216,11 @@ bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t en
         rect *touched = &workspace->touched;
         *touched = (rect){MIN(touched->x0, blocks.x0), MIN(touched->y0, blocks.y0),
                           MAX(touched->x1, blocks.x1), MAX(touched->y1, blocks.y1)};
-        draw_cluster(&job, seen);
+        if (seen->cut_out)
+            draw_cut_out(&job, seen);
+        else
+            draw_cluster(&job, seen);
     }
     draw_queue(workspace, true);
-    return workspace->blended.count <= max_hits;
+    return workspace->collected.count <= max_hits;
 }

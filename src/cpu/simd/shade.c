@@ -16,10 +16,7 @@ static batch batch_of(const frame *view, uint32_t id) {
     const instance *placed = &scene->instances[index];
     const mesh *owner = &scene->meshes[placed->mesh];
     const part *run = part_of(owner, id - placed->first_id);
-    return (batch){{&view->view, &view->instances[index], &view->materials[run->material],
-                    &owner->geometry, run->kind},
-                   placed->first_id,
-                   placed->first_id + run[0].first,
+    return (batch){draw_of(view, index, run), placed->first_id, placed->first_id + run[0].first,
                    placed->first_id + run[1].first};
 }
 
@@ -58,7 +55,7 @@ static float pass_through(tile *workspace, uint32_t spot, float alpha) {
         sum += through[__builtin_ctz(left)];
         through[__builtin_ctz(left)] *= 1 - alpha;
     }
-    return sum * alpha;
+    return sum;
 }
 
 KERNEL void add_to_sums(tile *workspace, const uint32_t *spots, uint32_t lanes, vvec4 color,
@@ -70,14 +67,13 @@ KERNEL void add_to_sums(tile *workspace, const uint32_t *spots, uint32_t lanes, 
         const int lane = __builtin_ctz(lanes);
         const float seen = layered ? pass_through(workspace, spots[lane], channels[3][lane])
                                    : (float)__builtin_popcount(spots[lane] >> 16);
-        const float opaque[4] = {channels[0][lane], channels[1][lane], channels[2][lane], 1};
         for (int i = 0; i < 4; i++)
-            workspace->sums[(uint16_t)spots[lane]][i] += seen * share * opaque[i];
+            workspace->sums[(uint16_t)spots[lane]][i] += seen * share * channels[i][lane];
     }
 }
 
-static void shade_batch(tile *workspace, const batch *alike, size_t begin, size_t end,
-                        bool layered) {
+KERNEL void shade_range(tile *workspace, const batch *alike, shading_needs needs, size_t begin,
+                        size_t end, bool layered) {
     const view_constants *view = alike->what.view;
     const int32_t all_samples = (1 << view->samples) - 1;
     for (size_t first = begin; first < end; first += LANES) {
@@ -89,7 +85,7 @@ static void shade_batch(tile *workspace, const batch *alike, size_t begin, size_
         const vint places = choose_int(active, load_int(spots), splat_int((int32_t)spots[0]));
         const vmask whole = equal_int((vint)((vuint)places >> 16), splat_int(all_samples));
         const vvec2 centre = fragment_centres(workspace, places, whole);
-        const vvec4 color = shade(&alike->what, primitives, centre.x, centre.y);
+        const vvec4 color = shade(&alike->what, needs, primitives, centre.x, centre.y);
         if (!layered)
             write_pixels(workspace, spots, end - first,
                          encode_pixel(xyz(color), splat(1), view->gamma));
@@ -97,6 +93,21 @@ static void shade_batch(tile *workspace, const batch *alike, size_t begin, size_
         if (to_sums)
             add_to_sums(workspace, spots, to_sums, color, layered);
     }
+}
+
+/* The commonest case gets a loop of its own. */
+static void shade_batch(tile *workspace, const batch *alike, size_t begin, size_t end,
+                        bool layered) {
+    const material_constants *material = alike->what.material;
+    const shading_needs needs = {
+        alike->what.kind == TRIANGLES ? alike->what.view->shading : PHONG_PHONG,
+        material->follows_uvs[0] || material->follows_uvs[1] || material->workflow != PHONG_CLASSIC,
+        solidity_of(material, alike->what.geometry) == BLENDED};
+    if (needs.mode == PHONG_PHONG && !needs.maps && !layered)
+        shade_range(workspace, alike, (shading_needs){PHONG_PHONG, false, false}, begin, end,
+                    false);
+    else
+        shade_range(workspace, alike, needs, begin, end, layered);
 }
 
 static void find_id_range(const uint32_t *ids, size_t count, uint32_t *lowest, uint32_t *highest) {

@@ -72,24 +72,19 @@ KERNEL void find_hits(tile *workspace, const triangles *batch, vmask active,
     workspace->hits.count = hits.count;
 }
 
-static bool hit_wins(const samples *hits, size_t i, const samples *nearest) {
-    const float key = hits->keys[i], held = nearest->keys[hits->places[i]];
-    return key > held || (key == held && hits->ids[i] < nearest->ids[hits->places[i]]);
-}
-
 static void test_hits(tile *workspace) {
     const samples hits = workspace->hits, nearest = workspace->nearest;
-    samples *blended = &workspace->blended;
+    samples *collected = &workspace->collected;
     workspace->hits.count = 0;
     if (!workspace->collecting) {
         for (size_t i = 0; i < hits.count; i++)
             if (hit_wins(&hits, i, &nearest))
                 copy_sample(&hits, i, &nearest, hits.places[i]);
-    } else if (reserve_blended(workspace, hits.count)) {
+    } else if (reserve_collected(workspace, hits.count)) {
         for (size_t i = 0; i < hits.count; i++) {
-            copy_sample(&hits, i, blended, blended->count);
-            blended->places[blended->count] = hits.places[i];
-            blended->count += hit_wins(&hits, i, &nearest);
+            copy_sample(&hits, i, collected, collected->count);
+            collected->places[collected->count] = hits.places[i];
+            collected->count += hit_wins(&hits, i, &nearest);
         }
     }
 }

@@ -50,6 +50,10 @@ void draw_queue(tile *workspace, bool to_the_end) PER_ISA(draw_queue);
 void draw_large(tile *workspace, const triangles *batch, const vint bounds[4], uint32_t lanes)
     PER_ISA(draw_large);
 
+/* cut_out.c: moves the collected hits of one cluster into the visibility buffer, where it is solid.
+ */
+void keep_solid_hits(tile *workspace, const draw *what, uint32_t first_id) PER_ISA(keep_solid_hits);
+
 /* fragments.c: adds the fragments of some blocks, whose samples start at first, and clears their
  * keys. It can also list the pixels that no one fragment fills. */
 void add_fragments(tile *workspace, const samples *from, size_t first, rect blocks, bool list_mixed)
@@ -76,6 +80,11 @@ KERNEL vint block_y(int first) { return (lane_numbers() + first) >> 2; }
 KERNEL vint least_of(const vint at[3]) { return minimum_int(minimum_int(at[0], at[1]), at[2]); }
 KERNEL vint most_of(const vint at[3]) { return maximum_int(maximum_int(at[0], at[1]), at[2]); }
 
+KERNEL bool hit_wins(const samples *hits, size_t i, const samples *nearest) {
+    const float key = hits->keys[i], held = nearest->keys[hits->places[i]];
+    return key > held || (key == held && hits->ids[i] < nearest->ids[hits->places[i]]);
+}
+
 KERNEL void copy_sample(const samples *from, size_t index, const samples *to, size_t place) {
     to->keys[place] = from->keys[index];
     to->ids[place] = from->ids[index];
@@ -93,9 +102,9 @@ KERNEL void append_hits(samples *list, vmask mask, vint places, vfloat keys, vin
     list->count = to.count + count_lanes(mask);
 }
 
-/* Makes room for more hits in the tile's blended list. */
-static inline bool reserve_blended(tile *workspace, size_t more) {
-    if (!ph_samples_reserve(&workspace->blended, workspace->blended.count + more))
+/* Makes room for more hits in the tile's collected list. */
+static inline bool reserve_collected(tile *workspace, size_t more) {
+    if (!ph_samples_reserve(&workspace->collected, workspace->collected.count + more))
         workspace->out_of_memory = true;
     return !workspace->out_of_memory;
 }

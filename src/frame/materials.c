@@ -1,0 +1,105 @@
+#include "frame/materials.h"
+
+#include "frame/lights.h"
+#include "scene/material.h"
+
+static dvec3 product(dvec3 a, dvec3 b) { return (dvec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
+
+void ph_prepare_classic(const phong_material *material, const exposure *light,
+                        material_constants *result) {
+    *result = (material_constants){.shininess = material->shininess,
+                                   .opacity = 1 - material->transparency,
+                                   .body_opacity = 1 - 0.75F * material->transmission,
+                                   .highlight = material->highlight,
+                                   .unlit = material->unlit};
+    const dvec3 specular = ph_linear_color(material->specular, light->gamma);
+    ph_store_color(ph_linear_color(material->emissive, light->gamma), result->emissive);
+    ph_store_color(ph_linear_color(material->diffuse, light->gamma), result->diffuse);
+    ph_store_color(specular, result->specular);
+    if (material->unlit)
+        ph_store_color((dvec3){1, 1, 1}, result->diffuse_ambient);
+    else if (material->has_ambient)
+        ph_store_color(product(ph_linear_color(material->ambient, light->gamma), light->ambient),
+                       result->own_ambient);
+    else
+        ph_store_color(light->ambient, result->diffuse_ambient);
+    /* Solves Ks (1 - versine)^n = faintest. Below 2^-60 the kernel has nothing to add anyway. */
+    const double ratio = fmax(light->faintest / dlargest(specular), 0x1p-60);
+    if (!dzero(specular) && ratio < 1)
+        result->highlight_reach =
+            material->shininess > 0 ? (float)-expm1(log(ratio) / material->shininess) : 1;
+}
+
+/* The kernel's v runs down the picture. */
+static map_constants prepare_map(const phong_map *map, const mipmap *levels) {
+    static const float unchanged[6] = {1, 0, 0, 0, 1, 0};
+    bool given = false;
+    for (int i = 0; i < 6; i++)
+        given |= map->transform[i] != 0;
+    const float *m = given ? map->transform : unchanged;
+    return (map_constants){levels,
+                           {m[0], m[1], m[2], -m[3], -m[4], 1 - m[5]},
+                           map->strength != 0 ? map->strength : 1,
+                           map->wrap_u,
+                           map->wrap_v,
+                           map->second_uvs,
+                           map->nearest};
+}
+
+static void prepare_maps(const phong_scene *scene, const phong_material *material,
+                         material_constants *result) {
+    for (phong_map_kind kind = 0; kind < PHONG_MAP_KINDS; kind++) {
+        const mipmap *levels = ph_material_mipmap(scene, material, kind);
+        /* Heights have become normals. */
+        map_constants *map = &result->maps[kind == PHONG_MAP_BUMP ? PHONG_MAP_NORMAL : kind];
+        if (!levels || map->mipmap || (material->unlit && kind == PHONG_MAP_OCCLUSION))
+            continue;
+        *map = prepare_map(&material->maps[kind], levels);
+        result->follows_uvs[map->uv_set] = true;
+    }
+    const mipmap *diffuse = result->maps[PHONG_MAP_DIFFUSE].mipmap;
+    result->maps_alpha = result->maps[PHONG_MAP_OPACITY].mipmap || (diffuse && diffuse->has_alpha);
+    result->alpha = material->alpha;
+    result->alpha_cutoff = material->alpha_cutoff;
+}
+
+/* What the view sets by hand is not derived. */
+static void prepare_workflow(const phong_material *original, const phong_view *view,
+                             material_constants *result) {
+    if (original->workflow == PHONG_CLASSIC || original->unlit)
+        return;
+    result->workflow = original->workflow;
+    result->metallic = original->metallic;
+    result->roughness = original->roughness;
+    ph_store_color(ph_linear_color(original->specular, view->gamma), result->reflectance);
+    result->derives_specular = !(view->material_fields & PHONG_SET_SPECULAR);
+    result->derives_shininess = !(view->material_fields & PHONG_SET_SHININESS);
+    if (!(view->material_fields & PHONG_SET_HIGHLIGHT))
+        result->highlight = PHONG_HIGHLIGHT_BLINN;
+    result->highlight_reach = 1;
+}
+
+static bool lacks_picture(const phong_scene *scene, const phong_material *material,
+                          phong_map_kind kind) {
+    return material->maps[kind].texture && !ph_material_mipmap(scene, material, kind);
+}
+
+void ph_prepare_material(const phong_scene *scene, const scene_material *stored,
+                         const phong_view *view, const exposure *light,
+                         material_constants *result) {
+    phong_material material = stored->material;
+    const bool has_color =
+        stored->has_color && !(lacks_picture(scene, &material, PHONG_MAP_DIFFUSE) &&
+                               material.alpha != PHONG_ALPHA_DECAL);
+    if (!has_color)
+        material.diffuse = view->color ? *view->color : phong_default_material().diffuse;
+    if (lacks_picture(scene, &material, PHONG_MAP_EMISSIVE))
+        material.emissive = (phong_color){0};
+    material = ph_override_material(material, &view->material, view->material_fields);
+    ph_prepare_classic(&material, light, result);
+    prepare_maps(scene, &material, result);
+    prepare_workflow(&stored->material, view, result);
+    result->culled =
+        view->cull == PHONG_CULL_BACK || (view->cull == PHONG_CULL_AUTO && material.single_sided);
+    result->takes_vertex_colors = !has_color && !(view->material_fields & PHONG_SET_DIFFUSE);
+}

@@ -1,0 +1,171 @@
+/* A material at one point: its constants, times its maps and the vertex colours. */
+#ifndef PHONG_KERNEL_SURFACE_H
+#define PHONG_KERNEL_SURFACE_H
+
+#include "kernel/face.h"
+#include "kernel/texture.h"
+
+typedef struct surface {
+    vvec3 Ke, Kd, Ks;
+    vfloat shininess, occlusion;
+    vfloat alpha; /* before the material's opacity */
+} surface;
+
+KERNEL bool has_map(const draw *what, phong_map_kind kind) {
+    return what->material->maps[kind].mipmap != NULL;
+}
+
+KERNEL vvec2 moved_uv(const float m[6], vvec2 uv, float shift) {
+    return (vvec2){mad(uv.x, splat(m[0]), mad(uv.y, splat(m[1]), splat(m[2] * shift))),
+                   mad(uv.x, splat(m[3]), mad(uv.y, splat(m[4]), splat(m[5] * shift)))};
+}
+
+/* One set of a mesh's texture coordinates, at a point and along the triangle's two edges. */
+typedef struct uv_frame {
+    texture_point point;
+    vvec2 edges[2];
+} uv_frame;
+
+KERNEL vvec2 along_edges(const vvec2 edges[2], vvec2 amounts, vvec2 start) {
+    return (vvec2){mad(edges[0].x, amounts.x, mad(edges[1].x, amounts.y, start.x)),
+                   mad(edges[0].y, amounts.x, mad(edges[1].y, amounts.y, start.y))};
+}
+
+KERNEL uv_frame interpolate_uvs(const draw *what, const face_point *at, attribute_name set) {
+    vvec2 corners[3];
+    UNROLLED
+    for (int k = 0; k < 3; k++) {
+        const vvec4 value =
+            has(what, set) ? corner_value(what, at, set, k) : with_w(grey(splat(NAN)), splat(0));
+        corners[k] = (vvec2){value.x, value.y};
+    }
+    const vvec2 edges[2] = {sub2(corners[1], corners[0]), sub2(corners[2], corners[0])},
+                zero = {splat(0), splat(0)};
+    return (uv_frame){{along_edges(edges, at->on_triangle, corners[0]),
+                       along_edges(edges, at->per_x, zero), along_edges(edges, at->per_y, zero)},
+                      {edges[0], edges[1]}};
+}
+
+/* The sets of coordinates that the material's maps follow. */
+KERNEL void find_uvs(const draw *what, const face_point *at, uv_frame sets[2]) {
+    if (what->material->follows_uvs[0])
+        sets[0] = interpolate_uvs(what, at, UVS);
+    if (what->material->follows_uvs[1])
+        sets[1] = interpolate_uvs(what, at, SECOND_UVS);
+}
+
+KERNEL_CALL vvec4 look_up(const draw *what, const uv_frame sets[2], phong_map_kind kind,
+                          bool wants_color) {
+    const map_constants *map = &what->material->maps[kind];
+    const texture_point *given = &sets[map->uv_set].point;
+    const texture_point at = {moved_uv(map->transform, given->uv, 1),
+                              moved_uv(map->transform, given->per_x, 0),
+                              moved_uv(map->transform, given->per_y, 0)};
+    return sample_map(map, &at, wants_color, what->view->gamma);
+}
+
+/* The alpha of the maps. diffuse_alpha is the diffuse map's, or 1. */
+KERNEL vfloat mapped_alpha(const draw *what, const uv_frame sets[2], vfloat diffuse_alpha) {
+    if (!has_map(what, PHONG_MAP_OPACITY))
+        return diffuse_alpha;
+    const bool in_alpha = what->material->maps[PHONG_MAP_OPACITY].mipmap->has_alpha;
+    const vvec4 texel = look_up(what, sets, PHONG_MAP_OPACITY, !in_alpha);
+    return in_alpha ? texel.w : texel.y;
+}
+
+KERNEL vmask survives_cut(const material_constants *material, vfloat alpha) {
+    return negate(less(alpha, splat(material->alpha_cutoff)));
+}
+
+/* Whether a cut-out is solid at a place. x and y are as for locate. */
+KERNEL vmask is_solid(const draw *what, const uint32_t primitives[LANES], vfloat x, vfloat y) {
+    face_point at;
+    uv_frame sets[2];
+    locate(what, primitives, x, y, true, &at);
+    find_uvs(what, &at, sets);
+    const bool from_diffuse = has_map(what, PHONG_MAP_DIFFUSE) && !has_map(what, PHONG_MAP_OPACITY);
+    vfloat alpha = mapped_alpha(
+        what, sets, from_diffuse ? look_up(what, sets, PHONG_MAP_DIFFUSE, false).w : splat(1));
+    if (what->geometry->has_alpha)
+        alpha *= interpolate_color(what, &at).w;
+    return survives_cut(what->material, alpha);
+}
+
+/* From the reflectance F0 and the roughness. The exponent matches a microfacet lobe, short of where
+ * a light with no size would leave no highlight to see. A mirror has nothing to reflect here, so a
+ * metal gets a diffuse colour instead. */
+KERNEL void derive_from_microfacets(const material_constants *material, vvec3 F0, vfloat roughness,
+                                    surface *result) {
+    const vfloat width = maximum(roughness * roughness, splat(0.0625F));
+    const vfloat n = maximum(2.0F / (width * width) - 2.0F, splat(1));
+    const vfloat brightest = maximum(maximum(F0.x, F0.y), maximum(F0.z, splat(1e-6F)));
+    const vfloat gain = minimum(0.125F * n + 1.0F, 0.7F / brightest) * minimum(0.1F * n, splat(1));
+    result->Kd =
+        mad3(saturate3(sub(F0, grey(splat(DIELECTRIC_F0)))), grey(splat(0.75F)), result->Kd);
+    result->Ks = material->derives_specular ? scale(F0, gain) : splat3(material->specular);
+    if (material->derives_shininess)
+        result->shininess = n;
+}
+
+KERNEL void apply_workflow(const draw *what, const uv_frame sets[2], vvec4 specular_texel,
+                           surface *result) {
+    const material_constants *material = what->material;
+    vvec3 F0 = mul(splat3(material->reflectance), xyz(specular_texel));
+    vfloat roughness = 1.0F - (1 - material->roughness) * specular_texel.w;
+    if (material->workflow == PHONG_METALLIC_ROUGHNESS) {
+        const vvec3 texel = has_map(what, PHONG_MAP_METALLIC_ROUGHNESS)
+                                ? xyz(look_up(what, sets, PHONG_MAP_METALLIC_ROUGHNESS, true))
+                                : grey(splat(1));
+        const vfloat metallic = material->metallic * texel.z;
+        roughness = material->roughness * texel.y;
+        F0 = mad3(result->Kd, grey(metallic), grey((1.0F - metallic) * DIELECTRIC_F0));
+        result->Kd = scale(result->Kd, 1.0F - metallic);
+    }
+    derive_from_microfacets(material, F0, roughness, result);
+}
+
+KERNEL void apply_maps(const draw *what, const uv_frame sets[2], surface *result) {
+    const material_constants *material = what->material;
+    vfloat alpha = splat(1);
+    if (has_map(what, PHONG_MAP_DIFFUSE)) {
+        const vvec4 texel = look_up(what, sets, PHONG_MAP_DIFFUSE, true);
+        result->Kd = material->alpha == PHONG_ALPHA_DECAL
+                         ? mad3(sub(xyz(texel), result->Kd), grey(texel.w), result->Kd)
+                         : mul(result->Kd, xyz(texel));
+        alpha = texel.w;
+    }
+    result->alpha *= mapped_alpha(what, sets, alpha);
+    if (has_map(what, PHONG_MAP_EMISSIVE))
+        result->Ke = mul(result->Ke, xyz(look_up(what, sets, PHONG_MAP_EMISSIVE, true)));
+    if (has_map(what, PHONG_MAP_OCCLUSION))
+        result->occlusion += material->maps[PHONG_MAP_OCCLUSION].strength *
+                             (look_up(what, sets, PHONG_MAP_OCCLUSION, true).x - 1.0F);
+    const vvec4 specular = has_map(what, PHONG_MAP_SPECULAR)
+                               ? look_up(what, sets, PHONG_MAP_SPECULAR, true)
+                               : with_w(grey(splat(1)), splat(1));
+    result->Ks = mul(result->Ks, xyz(specular));
+    if (material->workflow != PHONG_CLASSIC)
+        apply_workflow(what, sets, specular, result);
+}
+
+/* The normal, tilted by the normal map in the frame of the triangle's texture coordinates. */
+KERNEL vvec3 tilt_normal(const draw *what, const face_point *at, const uv_frame sets[2],
+                         vvec3 normal) {
+    const map_constants *map = &what->material->maps[PHONG_MAP_NORMAL];
+    const vvec3 texel = xyz(look_up(what, sets, PHONG_MAP_NORMAL, true)), N = normalize(normal);
+    const vvec2 uv1 = moved_uv(map->transform, sets[map->uv_set].edges[0], 0),
+                uv2 = moved_uv(map->transform, sets[map->uv_set].edges[1], 0);
+    const vvec3 edge1 = sub(at->corners[1], at->corners[0]),
+                edge2 = sub(at->corners[2], at->corners[0]);
+    const vfloat inverse = 1.0F / cross2(uv1, uv2);
+    const vvec3 right = sub(scale(edge1, uv2.y * inverse), scale(edge2, uv1.y * inverse));
+    const vvec3 up = sub(scale(edge1, uv2.x * inverse), scale(edge2, uv1.x * inverse));
+    const vvec3 T = normalize(sub(right, scale(N, dot(N, right)))), B = cross(N, T);
+    const vfloat x = map->strength * (2.0F * texel.x - 1.0F),
+                 y = map->strength * (2.0F * texel.y - 1.0F);
+    const vvec3 tilted = mad3(
+        T, grey(x), mad3(B, grey(with_sign_of(y, dot(B, up))), scale(N, 2.0F * texel.z - 1.0F)));
+    return choose3(less(splat(1e-6F), length_squared(tilted)), tilted, N); /* not where it is NaN */
+}
+
+#endif

@@ -1,0 +1,153 @@
+/* Builds mip-maps. Each level halves the one before, rounding down, and each of its texels is the
+ * mean of the area that it covers there. */
+#include "base/gamma.h"
+#include "base/memory.h"
+#include "scene/builder.h"
+#include "scene/texture.h"
+
+#include <string.h>
+
+enum { TEXELS_PER_TASK = 1 << 14 };
+
+typedef float rgba __attribute__((vector_size(16)));
+
+/* Between bytes and light. Light is looked up by its square root, which sRGB nearly is. */
+enum { ROOT_STEPS = 2048 };
+typedef struct tables {
+    float light[256];
+    uint8_t bytes[ROOT_STEPS + 1];
+} tables;
+
+static void fill_tables(tables *lookup, bool encoded) {
+    const float gamma = encoded ? PHONG_GAMMA_SRGB : PHONG_GAMMA_NONE;
+    for (int byte = 0, step = 0; byte < 256; byte++) {
+        lookup->light[byte] = (float)gamma_decode(byte / 255.0, gamma);
+        const double next = sqrt(gamma_decode((byte + 0.5) / 255, gamma)) * ROOT_STEPS;
+        for (; step <= ROOT_STEPS && step < next; step++)
+            lookup->bytes[step] = (uint8_t)byte;
+    }
+}
+
+typedef struct level_job {
+    const tables *lookup;
+    mip_level from, to;
+    bool weighted;
+} level_job;
+
+/* Texels 2i, 2i + 1 and, if there is an odd number, 2i + 2 make texel i of the next level. */
+static inline float tap_weight(int32_t size, int32_t i, int tap) {
+    if (size == 1 || size % 2 == 0)
+        return size == 1 ? 1 : 0.5F;
+    const int32_t half = size / 2, shares[3] = {half - i, half, i + 1};
+    return (float)shares[tap] / (float)size;
+}
+
+static int taps_for(int32_t size) { return size == 1 ? 1 : 2 + size % 2; }
+
+static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, int across,
+                                  int down) {
+    const float *light = job->lookup->light;
+    rgba sum = {0};
+    float alpha = 0;
+    for (int j = 0; j < down; j++)
+        for (int i = 0; i < across; i++) {
+            const uint32_t texel = job->from.texels[(2 * y + j) * job->from.width + 2 * x + i];
+            const float area = across == 2 && down == 2 ? 0.25F
+                                                        : tap_weight(job->from.width, x, i) *
+                                                              tap_weight(job->from.height, y, j);
+            /* Where all are clear, the colours still count a little. */
+            const float weight = job->weighted ? area * ((float)(texel >> 24) + 1e-3F) : area;
+            sum += weight *
+                   (rgba){light[texel & 255], light[texel >> 8 & 255], light[texel >> 16 & 255], 1};
+            alpha += area * (float)(texel >> 24);
+        }
+    sum *= ROOT_STEPS * ROOT_STEPS / sum[3];
+    uint32_t texel = (uint32_t)(alpha + 0.5F) << 24;
+    for (int channel = 0; channel < 3; channel++)
+        texel |= (uint32_t)job->lookup->bytes[(int)(sqrtf(sum[channel]) + 0.5F)] << 8 * channel;
+    return texel;
+}
+
+static void shrink_rows(void *context, size_t begin, size_t end) {
+    const level_job job = *(const level_job *)context;
+    const int across = taps_for(job.from.width), down = taps_for(job.from.height);
+    for (int32_t y = (int32_t)begin; y < (int32_t)end; y++) {
+        uint32_t *row = (uint32_t *)job.to.texels + (ptrdiff_t)y * job.to.width;
+        for (int32_t x = 0; x < job.to.width; x++) /* the usual case gets constants to unroll by */
+            row[x] = across == 2 && down == 2 ? mean_texel(&job, x, y, 2, 2)
+                                              : mean_texel(&job, x, y, across, down);
+    }
+}
+
+static float height_at(const mip_level *level, int32_t x, int32_t y) {
+    const uint32_t texel = level->texels[MAX(MIN(y, level->height - 1), 0) * level->width +
+                                         MAX(MIN(x, level->width - 1), 0)];
+    return (float)((texel & 255) + (texel >> 8 & 255) + (texel >> 16 & 255)) / (3 * 255);
+}
+
+static void heights_to_normals(void *context, size_t begin, size_t end) {
+    const level_job *job = context;
+    const mip_level *from = &job->from;
+    const double relief = 0.01 * from->width; /* in texels */
+    for (int32_t y = (int32_t)begin; y < (int32_t)end; y++)
+        for (int32_t x = 0; x < from->width; x++) {
+            const dvec3 normal = dnormalize(
+                (dvec3){height_at(from, x - 1, y) - height_at(from, x + 1, y),
+                        height_at(from, x, y + 1) - height_at(from, x, y - 1), 2 / relief});
+            const dvec3 bytes = dstep((dvec3){128, 128, 128}, normal, 127.499);
+            ((uint32_t *)job->to.texels)[y * from->width + x] =
+                (uint32_t)bytes.x | (uint32_t)bytes.y << 8 | (uint32_t)bytes.z << 16 | 0xff000000;
+        }
+}
+
+/* Exporters often call a normal map a bump map. Its mean is lilac, where that of heights is grey.
+ */
+static bool looks_like_normals(const mip_level *level) {
+    const size_t count = (size_t)level->width * (size_t)level->height;
+    double sums[3] = {0}, taken = 0;
+    for (size_t i = 0; i < count; i += count / 4099 + 1, taken++)
+        for (int channel = 0; channel < 3; channel++)
+            sums[channel] += level->texels[i] >> 8 * channel & 255;
+    return sums[2] - fmax(sums[0], sums[1]) > 40 * taken;
+}
+
+static size_t padded_texels(mip_level level) {
+    return (size_t)level.width * (size_t)level.height + TEXTURE_PADDING / sizeof(uint32_t);
+}
+
+static void run_rows(pool *workers, pool_range_task *task, level_job *job) {
+    memset((uint32_t *)job->to.texels + (ptrdiff_t)job->to.width * job->to.height, 0,
+           TEXTURE_PADDING);
+    ph_pool_run_ranges(workers, (size_t)job->to.height, TEXELS_PER_TASK / (size_t)job->to.width + 1,
+                       task, job);
+}
+
+mipmap *ph_mipmap_build(const texture *picture, texture_use use, pool *workers) {
+    mipmap plan = {.levels = {picture->full},
+                   .level_count = 1,
+                   .encoded = use <= AS_COLOR_WITH_ALPHA,
+                   .weighted = use == AS_COLOR_WITH_ALPHA,
+                   .has_alpha = picture->has_alpha};
+    const bool converts = use == AS_HEIGHTS && !looks_like_normals(&picture->full);
+    size_t texels = converts ? padded_texels(picture->full) : 0;
+    for (mip_level level = picture->full; level.width > 1 || level.height > 1;) {
+        level = (mip_level){NULL, MAX(level.width / 2, 1), MAX(level.height / 2, 1)};
+        plan.levels[plan.level_count++] = level;
+        texels += padded_texels(level);
+    }
+    mipmap *result = ph_alloc(sizeof plan + texels * sizeof(uint32_t), 1);
+    if (!result)
+        return NULL;
+    *result = plan;
+    tables lookup;
+    fill_tables(&lookup, plan.encoded);
+    uint32_t *next = (uint32_t *)(result + 1);
+    for (int i = converts ? 0 : 1; i < plan.level_count; i++) {
+        result->levels[i].texels = next;
+        next += padded_texels(plan.levels[i]);
+        level_job job = {&lookup, i > 0 ? result->levels[i - 1] : picture->full, result->levels[i],
+                         plan.weighted};
+        run_rows(workers, i > 0 ? shrink_rows : heights_to_normals, &job);
+    }
+    return result;
+}
