@@ -21,8 +21,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 # Coverage is the same on every machine only if no multiply and add are fused unasked.
 add_compile_options(-ffp-contract=off -fno-math-errno
-                    -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
-                    -Wvla -Wformat=2 -Wno-missing-field-initializers
+                    -Wall -Wextra -Wshadow -Wconversion -Wvla -Wformat=2
+                    -Wno-missing-field-initializers
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                     $<$<BOOL:${PHONG_WERROR}>:-Werror>)
 if(PHONG_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
@@ -31,21 +32,25 @@ if(PHONG_SANITIZE)
 endif()
 include_directories(include src)
 
+include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 set(libraries Threads::Threads m)
 set(folders base scene frame cpu render)
 if(PHONG_FILES)
   find_package(PkgConfig REQUIRED)
-  set(packages libisal libdeflate libturbojpeg libwebp)
+  set(file_folders image formats formats/gltf formats/3mf formats/assimp job)
+  foreach(folder ${file_folders})
+    include(src/${folder}/needs.cmake OPTIONAL)
+  endforeach()
   pkg_check_modules(FILE_LIBRARIES REQUIRED ${packages})
   include_directories(SYSTEM ${FILE_LIBRARIES_INCLUDE_DIRS})
   list(APPEND libraries ${FILE_LIBRARIES_LINK_LIBRARIES})
-  list(APPEND folders image formats job)
+  list(APPEND folders ${file_folders})
 endif()
 
 list(TRANSFORM folders REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-add_library(objects OBJECT ${sources})
+add_library(objects OBJECT ${sources} ${extra_sources})
 set(objects $<TARGET_OBJECTS:objects>)
 
 # src/cpu/simd is compiled once for each instruction set; src/cpu/isa.c chooses at run time.
@@ -80,7 +85,6 @@ if(PHONG_FILES AND command_sources)
   set_target_properties(command PROPERTIES OUTPUT_NAME phong)
 endif()
 
-include(GNUInstallDirs)
 include(cmake/install.cmake)
 
 if(PHONG_TESTS)

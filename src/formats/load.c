@@ -16,10 +16,11 @@ typedef struct model_format {
 
 /* Those with the surest signature come first. */
 static const model_format FORMATS[] = {
-    {".ply", {0, 1, 0}, ph_is_ply, ph_read_ply},
-    {".stl", {0, 0, 1}, ph_is_stl, ph_read_stl},
-    {".off", {0, 0, 1}, ph_is_off, ph_read_off},
-    {".obj", {0, 1, 0}, ph_is_obj, ph_read_obj},
+    {".glb", {0, 1, 0}, ph_is_gltf, ph_read_gltf},  {".3mf", {0, 0, 1}, ph_is_3mf, ph_read_3mf},
+    {".fbx", {0, 1, 0}, ph_is_fbx, ph_read_assimp}, {".gltf", {0, 1, 0}, ph_is_gltf, ph_read_gltf},
+    {".dae", {0, 1, 0}, ph_is_dae, ph_read_assimp}, {".3ds", {0, 0, 1}, ph_is_3ds, ph_read_assimp},
+    {".ply", {0, 1, 0}, ph_is_ply, ph_read_ply},    {".stl", {0, 0, 1}, ph_is_stl, ph_read_stl},
+    {".off", {0, 0, 1}, ph_is_off, ph_read_off},    {".obj", {0, 1, 0}, ph_is_obj, ph_read_obj},
 };
 
 /* The extension decides, unless the contents are plainly of another format. */

@@ -191,6 +191,7 @@ KERNEL void locate(const draw *what, const uint32_t primitives[LANES], vfloat x,
     const vvec2 ray = {x * view->pixel_size, y * -view->pixel_size};
     at->primitives = primitives;
     at->corner_count = 3;
+    store_int(at->partners, splat_int(0));
     at->corners[3] = grey(splat(0));
     at->weights[3] = splat(0);
     vvec2 seen[3];

@@ -30,10 +30,8 @@ typedef struct cluster {
 typedef struct sorted_primitives {
     uint32_t *corners[3]; /* position indices; corners[0] owns the memory of all five arrays */
     uint32_t *numbers;    /* in the file's order */
-    uint32_t *surfaces;   /* SMOOTH_SURFACE plus one vertex of that surface, or else the number */
+    uint32_t *surfaces;   /* equal where primitives may share a shading */
 } sorted_primitives;
-
-static const uint32_t SMOOTH_SURFACE = 0x80000000U;
 
 typedef struct mesh {
     geometry geometry;

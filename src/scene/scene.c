@@ -79,11 +79,6 @@ phong_status ph_scene_make_mesh(phong_scene *scene, mesh_source *source, const c
                          fresh->dropped_faces, fresh->dropped_faces == 1 ? "face" : "faces");
 }
 
-/* Surfaces are labelled by their vertices, so those need ids too. */
-static size_t ids_of(const mesh *owner) {
-    return MAX(owner->primitive_count, owner->position_count);
-}
-
 size_t ph_scene_cluster_count(const phong_scene *scene) {
     if (scene->instance_count == 0)
         return 0;
@@ -95,7 +90,7 @@ static size_t scene_id_count(const phong_scene *scene) {
     if (scene->instance_count == 0)
         return 0;
     const instance *last = &scene->instances[scene->instance_count - 1];
-    return last->first_id + ids_of(&scene->meshes[last->mesh]);
+    return last->first_id + scene->meshes[last->mesh].primitive_count;
 }
 
 static dvec3 reach_along_axes(const phong_scene *scene, const instance *placed, double sign,
@@ -123,7 +118,7 @@ phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affin
     mesh *owner = &scene->meshes[mesh_index];
     if (owner->cluster_count == 0)
         return PHONG_OK;
-    if (scene_id_count(scene) + ids_of(owner) > MAX_PRIMITIVES)
+    if (scene_id_count(scene) + owner->primitive_count > MAX_PRIMITIVES)
         return FAIL(error, PHONG_ERROR_LIMIT,
                     "past the limit of %d triangles, lines and points in a scene", MAX_PRIMITIVES);
     if (scene->instance_count == MAX_INSTANCES)

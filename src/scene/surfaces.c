@@ -1,7 +1,9 @@
 /* Labels the smooth surfaces of a mesh, within which the samples of a pixel may share a shading.
  *
  * A vertex is sharp if its corners differ in any attribute or in their part. A triangle that
- * touches one is a surface by itself, so that no surface can reach round the end of a crease. */
+ * touches one is a surface by itself, so that no surface can reach round the end of a crease.
+ * Surfaces are also cut wherever the normal or the colour enters another cell of a coarse grid, so
+ * that the more they change within a pixel, the more often it is shaded. */
 #include "scene/draft.h"
 
 #define LOAD(atomic) atomic_load_explicit(&(atomic), memory_order_relaxed)
@@ -96,6 +98,22 @@ static void join_triangles(void *context, size_t begin, size_t end) {
         }
 }
 
+/* A hash, with the top bit set to tell it from a primitive's number. */
+static uint32_t smooth_label(const surface_job *job, const uint32_t at[3], size_t primitive) {
+    enum { NORMAL_STEPS = 7, COLOR_STEPS = 16 };
+    const dvec3 first = mesh_position(job->mesh, at[0]);
+    const dvec3 normal = dnormalize(dcross(dsub(mesh_position(job->mesh, at[1]), first),
+                                           dsub(mesh_position(job->mesh, at[2]), first)));
+    const dvec3 cell = dstep((dvec3){15.5, 15.5, 15.5}, normal, NORMAL_STEPS);
+    uint32_t cells = (uint32_t)cell.x << 10 | (uint32_t)cell.y << 5 | (uint32_t)cell.z;
+    const attribute *colors = &job->mesh->geometry.attributes[COLORS];
+    for (size_t i = 0; colors->values && i < 3; i++)
+        cells = cells << 5 ^
+                (uint32_t)(COLOR_STEPS *
+                           sqrtf(colors->values[4 * (size_t)colors->indices[3 * primitive] + i]));
+    return (find_root(job, at[0]) + cells * 0x9e3779b1U) * 0x85ebca6bU | 0x80000000U;
+}
+
 static void label_clusters(void *context, size_t begin, size_t end) {
     const surface_job *job = context;
     const sorted_primitives *sorted = &job->mesh->sorted;
@@ -104,7 +122,7 @@ static void label_clusters(void *context, size_t begin, size_t end) {
         const uint32_t at[3] = {sorted->corners[0][i], sorted->corners[1][i],
                                 sorted->corners[2][i]};
         sorted->surfaces[i] =
-            is_smooth(job, at) ? SMOOTH_SURFACE | find_root(job, at[0]) : sorted->numbers[i];
+            is_smooth(job, at) ? smooth_label(job, at, sorted->numbers[i]) : sorted->numbers[i];
     }
 }
 

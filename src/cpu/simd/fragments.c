@@ -32,7 +32,7 @@ KERNEL void group_samples(fragment_writer *out, const samples *from, size_t firs
         vfloat key = splat(0);
         UNROLLED
         for (ptrdiff_t s = samples_per_pixel - 1; s >= 0; s--) {
-            const vmask is_left = less_int(none, left & (1 << s));
+            const vmask is_left = less_int(none, left & splat_int(1 << s));
             id = choose_int(is_left, load_int(ids + s * BLOCK_PIXELS), id);
             surface = choose_int(is_left, load_int(surfaces + s * BLOCK_PIXELS), surface);
             key = choose(is_left, load(keys + s * BLOCK_PIXELS), key);

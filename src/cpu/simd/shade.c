@@ -29,9 +29,9 @@ KERNEL vvec2 fragment_centres(const tile *workspace, vint spots, vmask whole) {
     if (all(whole))
         return (vvec2){centre.x + view->sample_mean, centre.y + view->sample_mean};
     vint sums = splat_int(0); /* of x, of y, and of 1, in twelve bits each */
-    for (int s = 0; s < view->samples; s++)
+    for (int s = 0; s < MIN(view->samples, MAX_SAMPLES); s++)
         sums += ((vint)((vuint)spots << (15 - s)) >> 31) &
-                (view->sample_x[s] | view->sample_y[s] << 12 | 1 << 24);
+                splat_int(view->sample_x[s] | view->sample_y[s] << 12 | 1 << 24);
     const vfloat share = (1.0F / SUBPIXELS) / to_float(maximum_int(sums >> 24, splat_int(1)));
     return (vvec2){mad(to_float(sums & 4095), share, centre.x),
                    mad(to_float(sums >> 12 & 4095), share, centre.y)};

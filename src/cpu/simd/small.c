@@ -19,8 +19,8 @@ KERNEL vint covered_samples(const screen_triangle *t, const edge edges[3], vint 
         UNROLLED
         for (int column = 0; column < span; column++) {
             const int bit = SMALL_PIXELS * row + column;
-            outside |=
-                (vint)((vuint)(values[0] | values[1] | values[2]) >> (31 - bit)) & (1 << bit);
+            outside |= (vint)((vuint)(values[0] | values[1] | values[2]) >> (31 - bit)) &
+                       splat_int(1 << bit);
             tested |= 1 << bit;
             UNROLLED
             for (int k = 0; k < 3; k++)

@@ -1,0 +1,1 @@
+list(APPEND packages libisal libdeflate libturbojpeg libwebp)
