@@ -3,7 +3,7 @@
 #include "formats/side_files.h"
 
 enum {
-    HEAD_BYTES = 4096,       /* from which the format is told */
+    HEAD_BYTES = 64 << 10,   /* from which the format is told */
     THREADS_FROM = 512 << 10 /* bytes of file that repay starting threads */
 };
 

@@ -87,11 +87,14 @@ static inline bool add_corner(obj_chunk *chunk, corner read, uint64_t line) {
 }
 
 static inline bool add_face(obj_chunk *chunk, size_t size) {
-    obj_event *last = chunk->events.count ? &chunk->events.items[chunk->events.count - 1] : NULL;
-    if (!last || last->kind != OBJ_FACES || last->value != size)
-        return PUSH(chunk->events, ((obj_event){OBJ_FACES, size, 1, 0}));
-    last->count++;
-    return true;
+    if (chunk->events.count) {
+        obj_event *last = &chunk->events.items[chunk->events.count - 1];
+        if (last->kind == OBJ_FACES && last->value == size) {
+            last->count++;
+            return true;
+        }
+    }
+    return PUSH(chunk->events, ((obj_event){OBJ_FACES, size, 1, 0}));
 }
 
 static phong_status add_event(obj_chunk *chunk, obj_event_kind kind, word name, uint64_t line) {

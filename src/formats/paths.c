@@ -7,7 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { KEY_BYTES = NAME_MAX + 32 };
+enum {
+    KEY_BYTES = NAME_MAX + 32,
+    MAX_PARTS = 32 /* each costs a walk of the path so far */
+};
 
 /* The folder's number, and the entry's name in lower case. */
 static word entry_key(size_t folder, const char *name, char key[KEY_BYTES]) {
@@ -67,7 +70,8 @@ static phong_status match_part(folder_index *index, const char *path, char *part
 
 phong_status ph_path_match_case(folder_index *index, char path[PATH_MAX], size_t fixed) {
     bool exists = true;
-    for (char *part = path + fixed; exists && *part;) {
+    char *part = path + fixed;
+    for (int count = 0; exists && *part && count < MAX_PARTS; count++) {
         part += strspn(part, "/");
         char *end = strchrnul(part, '/');
         const char separator = *end;

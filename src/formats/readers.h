@@ -15,7 +15,7 @@ bool ph_is_off(const input *file, text head);
 bool ph_is_ply(const input *file, text head);
 bool ph_is_stl(const input *file, text head);
 
-/* Whether the file is just as long as a binary STL file with its count. Such a file may start with
+/* Whether the file is about as long as a binary STL file with its count. Such a file may start with
  * any bytes, even a byte-order mark. */
 bool ph_has_stl_size(const input *file);
 

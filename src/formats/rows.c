@@ -9,6 +9,17 @@ typedef struct row_chunk {
     LIST_OF(row_block) blocks; /* without their values, which follow one another */
 } row_chunk;
 
+static bool add_row(row_chunk *chunk, row_block row) {
+    if (chunk->blocks.count) {
+        row_block *last = &chunk->blocks.items[chunk->blocks.count - 1];
+        if (last->width == row.width && last->line + last->count == row.line) {
+            last->count++;
+            return true;
+        }
+    }
+    return PUSH(chunk->blocks, row);
+}
+
 static phong_status parse_row(text *lines, row_chunk *chunk, phong_error *error) {
     row_block row = {.count = 1, .line = lines->line};
     for (size_t count = NUMBERS_AT_ONCE; count == NUMBERS_AT_ONCE;) {
@@ -18,11 +29,7 @@ static phong_status parse_row(text *lines, row_chunk *chunk, phong_error *error)
         chunk->values.count += count;
         row.width += count;
     }
-    row_block *last = chunk->blocks.count ? &chunk->blocks.items[chunk->blocks.count - 1] : NULL;
-    if (last && last->width == row.width && last->line + last->count == row.line)
-        last->count++;
-    else if (row.width)
-        NEED(PUSH(chunk->blocks, row));
+    NEED(row.width == 0 || add_row(chunk, row));
     return PHONG_OK;
 }
 

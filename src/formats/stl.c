@@ -12,6 +12,7 @@ enum {
     NORMAL_BYTES = 12,
     FACETS_AT_ONCE = 640, /* on the stack */
     FACETS_PER_TASK = 64 * FACETS_AT_ONCE,
+    USUAL_TRAILING_BYTES = 4096,
     HEAD_BYTES = 1024
 };
 
@@ -27,7 +28,8 @@ static bool read_count(const input *file, uint64_t *count) {
 
 bool ph_has_stl_size(const input *file) {
     uint64_t count;
-    return read_count(file, &count) && file->size == HEADER_BYTES + count * FACET_BYTES;
+    return read_count(file, &count) &&
+           file->size - (HEADER_BYTES + count * FACET_BYTES) <= (count ? USUAL_TRAILING_BYTES : 0);
 }
 
 typedef struct facet_copy {
@@ -212,11 +214,7 @@ static bool is_ascii(const input *file, text head) {
 }
 
 bool ph_is_stl(const input *file, text head) {
-    enum { MAX_TRAILING = 4096 };
-    uint64_t count;
-    return is_ascii(file, head) || ph_has_stl_size(file) ||
-           (has_nul(head) && read_count(file, &count) && count &&
-            file->size - (HEADER_BYTES + count * FACET_BYTES) <= MAX_TRAILING);
+    return is_ascii(file, head) || ph_has_stl_size(file);
 }
 
 phong_status ph_read_stl(model_load *load) {

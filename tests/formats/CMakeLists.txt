@@ -1,0 +1,5 @@
+add_tests_here()
+
+# test_allocation stands between the library and the allocator.
+target_link_options(test_allocation PRIVATE
+                    -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)

@@ -1,0 +1,84 @@
+/* Fails each allocation of a load in turn. The linker sends the library's calls here. */
+#include "files.h"
+
+#include <stdatomic.h>
+
+void *real_malloc(size_t size) __asm__("__real_malloc");
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
+void *real_aligned_alloc(size_t alignment, size_t size) __asm__("__real_aligned_alloc");
+void *failing_malloc(size_t size) __asm__("__wrap_malloc");
+void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *failing_realloc(void *block, size_t size) __asm__("__wrap_realloc");
+void *failing_aligned_alloc(size_t alignment, size_t size) __asm__("__wrap_aligned_alloc");
+
+static atomic_long countdown; /* the allocation that takes it to 0 fails */
+
+static bool fails(void) { return --countdown == 0; }
+
+void *failing_malloc(size_t size) { return fails() ? NULL : real_malloc(size); }
+void *failing_calloc(size_t count, size_t size) {
+    return fails() ? NULL : real_calloc(count, size);
+}
+void *failing_realloc(void *block, size_t size) {
+    return fails() ? NULL : real_realloc(block, size);
+}
+void *failing_aligned_alloc(size_t alignment, size_t size) {
+    return fails() ? NULL : real_aligned_alloc(alignment, size);
+}
+
+/* False once the load makes fewer allocations than that. */
+static bool fail_allocation(const char *path, long number) {
+    phong_scene *scene = phong_scene_create();
+    assert_int_equal(phong_scene_set_up(scene, (phong_vec3){0, 1, 0}, NULL), PHONG_OK);
+    countdown = number;
+    phong_error error = {0};
+    const phong_status status =
+        phong_scene_load(scene, path, &(phong_load_options){.threads = 2}, &error);
+    const bool has_failed = atomic_exchange(&countdown, 0) <= 0;
+    if (has_failed && status == PHONG_OK) { /* only shrinking an array may fail unnoticed */
+        assert_same_picture(scene, load_with(path, NULL));
+        return true;
+    }
+    assert_int_equal(status, has_failed ? PHONG_ERROR_MEMORY : PHONG_OK);
+    if (has_failed) {
+        assert_non_null(strstr(error.message, ": out of memory"));
+        assert_int_equal(phong_scene_describe(scene).inputs.count, 0);
+    }
+    phong_scene_destroy(scene);
+    return has_failed;
+}
+
+static void fail_each(const char *path) {
+    long number = 1;
+    while (fail_allocation(path, number))
+        number++;
+    assert_true(number > 10);
+}
+
+TEST(every_format) {
+    fail_each(write_sample(SAMPLE_OBJ).path);
+    fail_each(write_sample(SAMPLE_ASCII_PLY).path);
+    fail_each(write_sample(SAMPLE_BINARY_PLY).path);
+    fail_each(write_sample(SAMPLE_ASCII_STL).path);
+    fail_each(write_sample(SAMPLE_BINARY_STL).path);
+    fail_each(write_sample(SAMPLE_OFF).path);
+}
+
+TEST(utf16_on_several_threads) {
+    FILE *file = create_file("a.obj");
+    put_number(file, "ushort", false, 0xfeff);
+    for (const char *c = PYRAMID; *c; c++)
+        for (int i = *c == '\n' ? 60000 : 0; i >= 0; i--)
+            put_number(file, "ushort", false, i ? ' ' : *c);
+    close_file(file);
+    fail_each("a.obj");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_format),
+        cmocka_unit_test(utf16_on_several_threads),
+    };
+    return RUN_IN_FOLDER(tests);
+}
