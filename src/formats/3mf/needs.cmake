@@ -1,1 +1,1 @@
-# What this reader needs. The top CMakeLists.txt includes it, and reads packages and libraries.
+list(APPEND packages libzip expat jansson)
