@@ -11,7 +11,7 @@ enum {
     MAX_POINT_SIZE = 1024
 };
 
-static const phong_color DEFAULT_AMBIENT = {0.14F, 0.14F, 0.14F};
+static const phong_color DEFAULT_AMBIENT = {0.11F, 0.11F, 0.11F};
 /* Samples may share a shading within this many pixels' widths of each other in depth. */
 static const double CLOSE_PIXELS = 4;
 

@@ -39,13 +39,15 @@ typedef struct rig_light {
     double intensity;
 } rig_light;
 
+/* A key light, a fill and a rim. From the default angle, a box's three faces differ plainly, and
+ * none of a white one is as white as the page. */
 static const rig_light STUDIO[] = {
-    {{-0.45, 0.7, 0.55}, 0.72}, {{0.7, -0.1, 0.7}, 0.26}, {{0.5, 0.55, -0.65}, 0.3}};
-static const rig_light FIXED[] = {{{0.25, 0.85, 0.45}, 0.62},
-                                  {{-0.8, 0.2, 0.3}, 0.3},
-                                  {{0.75, 0.1, -0.45}, 0.34},
-                                  {{-0.35, 0.15, -0.9}, 0.26},
-                                  {{0.2, -0.8, 0.55}, 0.3}};
+    {{-0.56, 0.52, 0.64}, 0.75}, {{0.75, -0.05, 0.66}, 0.2}, {{0.55, 0.55, -0.62}, 0.4}};
+static const rig_light FIXED[] = {{{-0.1, 0.85, 0.52}, 0.68},
+                                  {{-0.95, 0.2, 0.1}, 0.16},
+                                  {{0.5, 0.2, -0.84}, 0.42},
+                                  {{-0.3, -0.5, -0.8}, 0.18},
+                                  {{0.3, -0.8, 0.5}, 0.24}};
 static const rig_light HEAD[] = {{{0, 0, 1}, 0.9}};
 
 size_t ph_rig_lights(phong_rig rig, dvec3 up, phong_light lights[MAX_RIG_LIGHTS]) {

@@ -9,7 +9,7 @@ phong_color phong_hex(uint32_t rrggbb) {
 
 phong_material phong_default_material(void) {
     return (phong_material){
-        .diffuse = phong_hex(0xc4c8ce), .specular = {0.2F, 0.2F, 0.2F}, .shininess = 24};
+        .diffuse = phong_hex(0xcdd1d8), .specular = {0.2F, 0.2F, 0.2F}, .shininess = 12};
 }
 
 static bool is_amount(float value) { return isfinite(value) && value >= 0; }
