@@ -7,6 +7,7 @@ project(phong VERSION ${version} LANGUAGES C
 option(PHONG_FILES "Read models, write pictures and build the command" ON)
 option(PHONG_TESTS "Build the tests" OFF)
 option(PHONG_BENCH "Build the benchmark" OFF)
+option(PHONG_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 option(PHONG_WERROR "Treat warnings as errors" OFF)
 set(PHONG_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
@@ -29,6 +30,9 @@ if(PHONG_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=${PHONG_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${PHONG_SANITIZE})
+endif()
+if(PHONG_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 include_directories(include src)
 

@@ -292,22 +292,22 @@ enum {
 
 /* Every pointer may be NULL. */
 typedef struct phong_view {
-    int width, height;          /* default: the image's, or else 1024 */
-    int samples;                /* 1, 4 or 16; default 4 */
-    const phong_camera *camera; /* default: phong_default_framing */
+    int width, height; /* default: the image's, or else 1024 */
+    int samples;       /* 1, 4 or 16; default 4 */
     phong_shading shading;
     phong_quads quads;
     phong_cull cull;
     float gamma;                   /* PHONG_GAMMA_SRGB, PHONG_GAMMA_NONE, or an exponent like 2.2 */
+    float point_size;              /* pixels across points and lines; default: from their spacing */
+    const phong_camera *camera;    /* default: phong_default_framing */
     const phong_color *background; /* default: transparent */
+    const phong_color *color;      /* of surfaces to which the model gives none */
     const phong_color *ambient;
-    phong_rig rig;
     const phong_light *lights; /* shine as well as the rig */
     size_t light_count;
-    const phong_color *color; /* of surfaces to which the model gives none */
-    phong_material material;  /* its material_fields replace those of every material */
-    unsigned material_fields; /* PHONG_SET_* bits */
-    float point_size;         /* pixels across points and lines; default: from their spacing */
+    phong_rig rig;
+    unsigned material_fields; /* PHONG_SET_* bits: the fields of material that replace all others */
+    phong_material material;
 } phong_view;
 
 typedef struct phong_renderer_options {
@@ -329,14 +329,16 @@ phong_renderer_options phong_renderer_describe(const phong_renderer *renderer);
 phong_status phong_render(phong_renderer *renderer, const phong_scene *scene,
                           const phong_view *view, phong_image *image, phong_error *error);
 
-/* The same pictures as count calls of phong_render, sooner when they are small. */
+/* The same pictures as count calls of phong_render, sooner when they are small. After a failure,
+ * some images may still need freeing. */
 phong_status phong_render_views(phong_renderer *renderer, const phong_scene *scene,
                                 const phong_view *views, phong_image *images, size_t count,
                                 phong_error *error);
 
 void phong_image_free(phong_image *image);
 
-/* Writes a .png, .jpg, .webp, .ppm or .raw file, whole or not at all. gamma is the view's. */
+/* Writes a .png, .jpg, .webp, .ppm or .raw file, whole or not at all. gamma is the view's. A format
+ * with no alpha shows the picture on white. */
 phong_status phong_image_save(const phong_image *image, float gamma, const char *path,
                               phong_error *error);
 

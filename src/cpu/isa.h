@@ -6,10 +6,11 @@
 
 /* A cluster of one instance that may be seen. */
 typedef struct visible_cluster {
-    const cluster *group;
-    uint32_t instance;
+    const uint32_t *columns; /* of the cluster, which has count primitives */
+    uint32_t instance, part;
     float nearest_key;
     int16_t x0, y0, x1, y1; /* the pixels that it may touch, inclusive */
+    uint8_t count;
     bool needs_clipping, faces_away, cut_out, blended;
 } visible_cluster;
 

@@ -25,7 +25,7 @@ typedef struct rect {
 typedef struct samples {
     float *keys;
     uint32_t *ids;      /* of primitives, numbered through the scene */
-    uint32_t *surfaces; /* as sorted_primitives has them, plus the instance's first id */
+    uint32_t *surfaces; /* as in SURFACE_COLUMN, plus the instance's first id */
     uint32_t *places;   /* of hits, in the tile */
     size_t count, capacity;
 } samples;

@@ -1,6 +1,7 @@
 #include "frame/materials.h"
 
 #include "frame/lights.h"
+#include "kernel/microfacet.h"
 #include "scene/material.h"
 
 static dvec3 product(dvec3 a, dvec3 b) { return (dvec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
@@ -76,6 +77,8 @@ static void prepare_workflow(const phong_material *original, const phong_view *v
     result->derives_shininess = !(view->material_fields & PHONG_SET_SHININESS);
     if (!(view->material_fields & PHONG_SET_HIGHLIGHT))
         result->highlight = PHONG_HIGHLIGHT_BLINN;
+    if (result->derives_shininess)
+        result->shininess = blinn_exponent(original->roughness);
     result->highlight_reach = 1;
 }
 

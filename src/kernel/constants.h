@@ -30,9 +30,6 @@ typedef struct map_constants {
     bool nearest;
 } map_constants;
 
-/* The share of light that plastic, wood or paint reflects, seen head-on. */
-#define DIELECTRIC_F0 0.04F
-
 typedef struct material_constants {
     float emissive[3], diffuse[3], specular[3];
     float own_ambient[3];     /* Ka Ia, if Ka is set */

@@ -65,6 +65,14 @@ KERNEL edge edge_of(const screen_triangle *t, int k, vfloat area) {
     return (edge){a, b, choose_int(top_or_left, zero, splat_int(-1))};
 }
 
+/* That sum at a sample, in whole pixels' worth, which keeps its sign. The next pixel adds a or b.
+ * It is right while the triangle and the sample lie within 128 pixels. */
+KERNEL vint edge_at(const screen_triangle *t, int k, const edge *e, vint x, vint y) {
+    return (vint)((vuint)e->a * (vuint)(x - t->x[k]) + (vuint)e->b * (vuint)(y - t->y[k]) +
+                  (vuint)e->bias) >>
+           SUBPIXEL_BITS;
+}
+
 /* The depth key at corner 0, and its change for each subpixel. */
 typedef struct depth_plane {
     vfloat key, dx, dy;

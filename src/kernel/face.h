@@ -1,90 +1,105 @@
-/* Finds the point of a primitive that a place in the picture shows, and reads its attributes. */
+/* What shading needs of a primitive, read once for all the places where it shows. */
 #ifndef PHONG_KERNEL_FACE_H
 #define PHONG_KERNEL_FACE_H
 
 #include "kernel/color.h"
 #include "kernel/constants.h"
-#include "kernel/weights.h"
+#include "kernel/lighting.h"
 
-typedef struct face_point {
-    const uint32_t *primitives; /* for each lane */
-    uint32_t partners[LANES];   /* which hold the fourth corners */
-    int corner_count;           /* 4 if any lane is on a bilinear quad, or else 3 */
-    vvec3 corners[4], P;        /* in view space */
-    vfloat weights[4];
-    /* For maps: the weights of the triangle's second and third corners, and their change for each
-     * pixel. */
-    vvec2 on_triangle, per_x, per_y;
-    vfloat side;        /* -1 on a back face, and 1 on a front face */
-    vmask side_unknown; /* a point, a line, or a triangle with next to no area */
-} face_point;
+/* What a batch must be ready for. Where these are constants, the plain case compiles lean. */
+typedef struct shading_needs {
+    phong_shading mode;
+    bool colors, quads, maps, blended; /* maps includes a workflow */
+} shading_needs;
+
+/* One primitive in each lane. The fourth corner is that of a bilinear quad. */
+typedef struct face {
+    vvec3 corners[4]; /* in view space */
+    vvec3 normals[4]; /* in the mesh's space, on the side that is seen */
+    vfloat side;      /* -1 if that is the back, and otherwise 1 */
+    vint is_quad;     /* 0 or 1 */
+    vvec4 colors[4];  /* linear; with flat shading, only their mean */
+    vvec2 uvs[2][3];
+    reflection lit[4]; /* at each corner for Gouraud shading, and at the middle for flat */
+} face;
+
+KERNEL int corner_count(shading_needs needs) { return needs.quads ? 4 : 3; }
+
+/* Unrolls, although the count is known only to be 3 or 4. */
+#define FOR_EACH_CORNER(k, count)                                                                  \
+    UNROLLED                                                                                       \
+    for (int k = 0; (k) < 4; (k)++)                                                                \
+        if ((k) < (count))
 
 KERNEL bool has(const draw *what, attribute_name name) {
     return what->geometry->attributes[name].values != NULL;
 }
 
-KERNEL vvec4 corner_value(const draw *what, const face_point *at, attribute_name name, int corner) {
-    const attribute *from = &what->geometry->attributes[name];
-    const uint32_t *primitives = corner < 3 ? at->primitives : at->partners;
-    const uint32_t *column = from->indices + (corner < 3 ? corner : 1);
-    uint32_t indices[LANES];
-    UNROLLED
-    for (int lane = 0; lane < LANES; lane++)
-        indices[lane] = column[3 * (size_t)primitives[lane]];
-    return gather_records(from->values, attribute_floats(name), indices);
-}
+/* Where each corner's value starts, in floats. */
+typedef struct corner_offsets {
+    uint32_t of[3][LANES];
+    const uint32_t *indices; /* that they were made from, which the next attribute may share */
+    uint32_t floats;
+} corner_offsets;
 
-KERNEL vvec4 face_value(const draw *what, const face_point *at, attribute_name name) {
-    uint32_t faces[LANES];
+typedef struct face_reader {
+    const draw *what;
+    const uint32_t *primitives;
+    uint32_t partners[LANES];
+    corner_offsets offsets;
+} face_reader;
+
+KERNEL void read_corners(face_reader *from, attribute_name name, int count, vvec4 values[4]) {
+    const attribute *source = &from->what->geometry->attributes[name];
+    const uint32_t floats = attribute_floats(name);
+    corner_offsets *offsets = &from->offsets;
+    if (offsets->indices != source->indices || offsets->floats != floats) {
+        const vvec4 indices = gather_records((const float *)source->indices, 3, from->primitives);
+        store_int(offsets->of[0], (vint)((vuint)bits_of(indices.x) * floats));
+        store_int(offsets->of[1], (vint)((vuint)bits_of(indices.y) * floats));
+        store_int(offsets->of[2], (vint)((vuint)bits_of(indices.z) * floats));
+        offsets->indices = source->indices;
+        offsets->floats = floats;
+    }
     UNROLLED
-    for (int lane = 0; lane < LANES; lane++)
-        faces[lane] = what->geometry->faces[at->primitives[lane]];
-    return gather_records(what->geometry->face_values[name], attribute_floats(name), faces);
+    for (int k = 0; k < 3; k++)
+        values[k] = gather_records(source->values, 1, offsets->of[k]);
+    values[3] = values[0];
+    if (count == 4) {
+        uint32_t fourth[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            fourth[lane] = source->indices[3 * (size_t)from->partners[lane] + 1];
+        values[3] = gather_records(source->values, floats, fourth);
+    }
 }
 
 KERNEL vvec4 mad4(vvec4 a, vfloat b, vvec4 c) {
     return with_w(mad3(xyz(a), grey(b), xyz(c)), mad(a.w, b, c.w));
 }
 
-/* Over the corners of the file's polygon. */
-KERNEL vvec4 face_mean(const draw *what, const face_point *at, attribute_name name) {
-    if (what->geometry->faces)
-        return face_value(what, at, name);
-    vvec4 sum = with_w(grey(splat(0)), splat(0));
+/* The file's polygon's mean position or colour, or its normal. */
+KERNEL vvec4 read_polygon(face_reader *from, attribute_name name) {
+    const geometry *shape = from->what->geometry;
+    if (shape->faces) {
+        uint32_t faces[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            faces[lane] = shape->faces[from->primitives[lane]];
+        return gather_records(shape->face_values[name], attribute_floats(name), faces);
+    }
+    vvec4 at[4], mean = {0};
+    read_corners(from, name == NORMALS ? POSITIONS : name, 3, at);
+    if (name == NORMALS)
+        return with_w(normalize(cross(sub(xyz(at[1]), xyz(at[0])), sub(xyz(at[2]), xyz(at[0])))),
+                      splat(0));
     for (int k = 0; k < 3; k++)
-        sum = mad4(corner_value(what, at, name, k), splat(1.0F / 3), sum);
-    return sum;
-}
-
-KERNEL vvec3 face_normal(const draw *what, const face_point *at) {
-    if (what->geometry->faces)
-        return xyz(face_value(what, at, NORMALS));
-    const vvec3 first = xyz(corner_value(what, at, POSITIONS, 0));
-    return normalize(cross(sub(xyz(corner_value(what, at, POSITIONS, 1)), first),
-                           sub(xyz(corner_value(what, at, POSITIONS, 2)), first)));
+        mean = mad4(at[k], splat(1.0F / 3), mean);
+    return mean;
 }
 
 KERNEL vvec4 as_linear(const draw *what, vvec4 vertex_color) {
-    const bool as_stored = what->view->gamma == PHONG_GAMMA_SRGB || !what->geometry->colors_encoded;
-    return as_stored ? vertex_color
-                     : with_w(decode_again(xyz(vertex_color), what->view->gamma), vertex_color.w);
-}
-
-KERNEL vvec4 corner_color(const draw *what, const face_point *at, int corner) {
-    return as_linear(what, corner_value(what, at, COLORS, corner));
-}
-
-KERNEL vvec4 interpolate_color(const draw *what, const face_point *at) {
-    vvec4 sum = with_w(grey(splat(0)), splat(0));
-    UNROLLED
-    for (int k = 0; k < 4; k++)
-        if (k < at->corner_count)
-            sum = mad4(corner_color(what, at, k), at->weights[k], sum);
-    return sum;
-}
-
-KERNEL vvec3 corner_normal(const draw *what, const face_point *at, int corner) {
-    return has(what, NORMALS) ? xyz(corner_value(what, at, NORMALS, corner)) : grey(splat(0));
+    if (what->view->gamma == PHONG_GAMMA_SRGB || !what->geometry->colors_encoded)
+        return vertex_color;
+    return with_w(decode_again(xyz(vertex_color), what->view->gamma), vertex_color.w);
 }
 
 KERNEL vfloat row_times(const float row[4], vvec3 v) {
@@ -102,118 +117,127 @@ KERNEL vvec3 normal_to_view(const draw *what, vvec3 n) {
     return transform(what->instance->normals_to_view, n);
 }
 
-/* In view space, and not of unit length. */
-KERNEL vvec3 interpolate_normal(const draw *what, const face_point *at) {
-    vvec3 sum = grey(splat(0));
-    UNROLLED
-    for (int k = 0; k < 4; k++) {
-        if (k == at->corner_count)
-            break;
-        const vvec3 normal = corner_normal(what, at, k);
-        vfloat weight = at->weights[k];
-        if (what->instance->distorted)
-            weight *= inverse_sqrt(length_squared(normal_to_view(what, normal)));
-        sum = mad3(normal, grey(weight), sum);
-    }
-    return normal_to_view(what, sum);
+/* -1 where a normal at a point, both in the mesh's space, is turned away from the eye; or else 1.
+ */
+KERNEL vfloat side_of(const draw *what, vvec3 point, vvec3 normal) {
+    const float *eye = what->instance->eye;
+    if (what->material->culled && what->kind == TRIANGLES)
+        return splat(1);
+    return with_sign_of(splat(1), dot(normal, mad3(point, grey(splat(-eye[3])), splat3(eye))));
 }
 
-/* seen holds the corners as they lie across the ray. */
-KERNEL void locate_on_triangle(const draw *what, const vvec2 seen[3], face_point *at) {
-    const vfloat area = barycentric(seen, at->weights);
-    const vmask outside = is_outside(at->weights);
-    at->side = what->material->culled
-                   ? splat(1)
-                   : with_sign_of(splat(what->instance->mirrored ? -1 : 1), area);
-    at->side_unknown = mask_if(false);
-    if (any(outside)) {
-        clamp_to_face(seen, outside, at->weights);
-        const vvec2 ab = sub2(seen[1], seen[0]), ac = sub2(seen[2], seen[0]);
-        at->side_unknown = outside & less(absolute(area), 1e-5F * (dot2(ab, ab) + dot2(ac, ac)));
-    }
+/* A point, a line or a triangle with next to no area has no side but that of its normals. */
+KERNEL vfloat side_of_primitive(const draw *what, const vvec4 positions[3],
+                                const vvec4 normals[3]) {
+    const vvec3 first = xyz(positions[0]), ab = sub(xyz(positions[1]), first),
+                ac = sub(xyz(positions[2]), first);
+    const vvec3 winding = cross(ab, ac);
+    const vfloat size = length_squared(ab) + length_squared(ac);
+    const vmask has_area = less(1e-12F * size * size, dot(winding, winding));
+    return side_of(what, first, choose3(has_area, winding, xyz(normals[0])));
 }
 
-KERNEL void locate_on_line(const vvec2 seen[3], face_point *at) {
-    at->weights[1] = nearest_on_edge(seen[0], seen[1]);
-    at->weights[0] = 1.0F - at->weights[1];
-    at->weights[2] = splat(0);
-    at->side = splat(1);
-    at->side_unknown = mask_if(true);
-}
-
-/* Spreads the weights over all four corners, in the lanes that are on a convex quad. */
-KERNEL void weigh_quads(const draw *what, face_point *at) {
-    UNROLLED
-    for (int lane = 0; lane < LANES; lane++)
-        at->partners[lane] = what->geometry->partners[at->primitives[lane]];
-    const vmask on_quad = negate(equal_int(load_int(at->partners), load_int(at->primitives)));
-    if (!any(on_quad))
-        return;
-    at->corner_count = 4;
-    at->corners[3] = point_to_view(what, xyz(corner_value(what, at, POSITIONS, 3)));
-    vfloat bilinear[4];
-    bilinear_weights(invert_bilinear(at->corners, at->P), bilinear);
-    UNROLLED
-    for (int k = 0; k < 4; k++)
-        at->weights[k] = choose(on_quad, bilinear[k], at->weights[k]);
-}
-
-/* How the second and third weights change as the ray moves along one axis. across holds the other
- * coordinate of each corner as seen, and step how far each moves. */
-KERNEL vvec2 weights_change(const face_point *at, const vfloat across[3], const vfloat steps[3],
-                            vfloat inverse_area) {
-    vfloat changes[3];
-    UNROLLED
-    for (int k = 0; k < 3; k++)
-        changes[k] =
-            steps[(k + 1) % 3] * across[(k + 2) % 3] - steps[(k + 2) % 3] * across[(k + 1) % 3];
-    const vfloat total = changes[0] + changes[1] + changes[2];
-    return (vvec2){(changes[1] - at->weights[1] * total) * inverse_area,
-                   (changes[2] - at->weights[2] * total) * inverse_area};
-}
-
-KERNEL void measure_for_maps(const draw *what, const vvec2 seen[3], const vfloat minus_w[3],
-                             face_point *at) {
-    const vfloat scaled =
-        what->view->pixel_size / cross2(sub2(seen[1], seen[0]), sub2(seen[2], seen[0]));
-    at->on_triangle = (vvec2){at->weights[1], at->weights[2]};
-    at->per_x = at->per_y = (vvec2){splat(0), splat(0)};
-    if (what->kind != TRIANGLES)
-        return;
-    at->per_x = weights_change(at, (vfloat[]){seen[0].y, seen[1].y, seen[2].y}, minus_w, scaled);
-    at->per_y = weights_change(at, (vfloat[]){seen[0].x, seen[1].x, seen[2].x}, minus_w, scaled);
-}
-
-/* x and y are pixels from the picture's centre, with y down. */
-KERNEL void locate(const draw *what, const uint32_t primitives[LANES], vfloat x, vfloat y,
-                   bool for_maps, face_point *at) {
-    const view_constants *view = what->view;
-    const vvec2 ray = {x * view->pixel_size, y * -view->pixel_size};
-    at->primitives = primitives;
-    at->corner_count = 3;
-    store_int(at->partners, splat_int(0));
-    at->corners[3] = grey(splat(0));
-    at->weights[3] = splat(0);
-    vvec2 seen[3];
-    vfloat minus_w[3];
-    UNROLLED
-    for (int k = 0; k < 3; k++) {
-        const vvec3 p = at->corners[k] =
-            point_to_view(what, xyz(corner_value(what, at, POSITIONS, k)));
-        minus_w[k] = view->lighting.ortho ? splat(-1) : p.z;
-        seen[k] = (vvec2){mad(ray.x, minus_w[k], p.x), mad(ray.y, minus_w[k], p.y)};
-    }
-    if (what->kind == TRIANGLES)
-        locate_on_triangle(what, seen, at);
+KERNEL void read_normals(face_reader *from, int count, const vvec4 positions[4], face *result) {
+    const draw *what = from->what;
+    vvec4 normals[4];
+    if (has(what, NORMALS))
+        read_corners(from, NORMALS, count, normals);
     else
-        locate_on_line(seen, at);
-    if (for_maps)
-        measure_for_maps(what, seen, minus_w, at);
-    at->P = mad3(at->corners[0], grey(at->weights[0]),
-                 mad3(at->corners[1], grey(at->weights[1]), scale(at->corners[2], at->weights[2])));
-    if (what->geometry->partners && view->quads == PHONG_QUADS_BILINEAR &&
-        view->shading != PHONG_FLAT)
-        weigh_quads(what, at);
+        normals[0] = normals[1] = normals[2] = normals[3] = (vvec4){0};
+    const bool as_stored =
+        what->material->culled && what->kind == TRIANGLES && !what->instance->distorted;
+    result->side = as_stored ? splat(1) : side_of_primitive(what, positions, normals);
+    FOR_EACH_CORNER (k, count) {
+        vfloat factor = result->side;
+        if (what->instance
+                ->distorted) /* so that they weigh as if they had unit length in view space */
+            factor *= inverse_sqrt(length_squared(normal_to_view(what, xyz(normals[k]))));
+        result->normals[k] = as_stored ? xyz(normals[k]) : scale(xyz(normals[k]), factor);
+    }
+}
+
+KERNEL void read_colors(face_reader *from, shading_needs needs, face *result) {
+    const int count = needs.mode == PHONG_FLAT ? 1 : corner_count(needs);
+    if (needs.mode == PHONG_FLAT)
+        result->colors[0] = read_polygon(from, COLORS);
+    else
+        read_corners(from, COLORS, count, result->colors);
+    for (int k = 0; k < count; k++)
+        result->colors[k] = as_linear(from->what, result->colors[k]);
+}
+
+KERNEL void read_uvs(face_reader *from, face *result) {
+    for (int set = 0; set < 2; set++) {
+        const attribute_name name = set == 0 ? UVS : SECOND_UVS;
+        if (!from->what->material->follows_uvs[set])
+            continue;
+        vvec4 values[4];
+        if (has(from->what, name))
+            read_corners(from, name, 3, values);
+        else
+            values[0] = values[1] = values[2] = with_w(grey(splat(NAN)), splat(0));
+        for (int k = 0; k < 3; k++)
+            result->uvs[set][k] = (vvec2){values[k].x, values[k].y};
+    }
+}
+
+KERNEL_CALL void light_once(const draw *what, const vvec3 *P, const vvec3 *mesh_normal,
+                            reflection *result) {
+    const lighting_constants *lighting = &what->view->lighting;
+    const surface_point at =
+        surface_at(*P, normal_to_view(what, *mesh_normal), toward_eye(lighting, *P));
+    *result = reflect_lights(lighting, what->material, &at, splat(what->material->shininess));
+}
+
+/* Flat shading: the polygon is lit once, at its middle and with its own normal. */
+KERNEL void light_polygon(face_reader *from, face *result) {
+    const vvec3 middle = xyz(read_polygon(from, POSITIONS)),
+                normal = xyz(read_polygon(from, NORMALS));
+    const vvec3 P = point_to_view(from->what, middle),
+                seen = scale(normal, side_of(from->what, middle, normal));
+    light_once(from->what, &P, &seen, &result->lit[0]);
+}
+
+/* With lit false, it reads only what the alpha needs. */
+KERNEL void read_face(const draw *what, shading_needs needs, bool lit,
+                      const uint32_t primitives[LANES], face *result) {
+    const int count = corner_count(needs);
+    face_reader from;
+    from.what = what;
+    from.primitives = primitives;
+    from.offsets.indices = NULL;
+    from.offsets.floats = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        from.partners[lane] =
+            needs.quads ? what->geometry->partners[primitives[lane]] : primitives[lane];
+    result->is_quad =
+        keep_int(negate(equal_int(load_int(from.partners), load_int(primitives))), splat_int(1));
+
+    vvec4 positions[4];
+    read_corners(&from, POSITIONS, count, positions);
+    FOR_EACH_CORNER (k, count)
+        result->corners[k] = point_to_view(what, xyz(positions[k]));
+    if (lit && needs.mode == PHONG_FLAT)
+        light_polygon(&from, result);
+    else if (lit)
+        read_normals(&from, count, positions, result);
+    /* Gouraud shading: each corner is lit, with its vertex normal. */
+    for (int k = 0; lit && needs.mode == PHONG_GOURAUD && k < count; k++)
+        light_once(what, &result->corners[k], &result->normals[k], &result->lit[k]);
+    if (needs.colors)
+        read_colors(&from, needs, result);
+    if (needs.maps)
+        read_uvs(&from, result);
+}
+
+KERNEL shading_needs needs_of(const draw *what) {
+    const material_constants *material = what->material;
+    const phong_shading mode = what->kind == TRIANGLES ? what->view->shading : PHONG_PHONG;
+    return (shading_needs){
+        mode, has(what, COLORS),
+        what->geometry->partners && what->view->quads == PHONG_QUADS_BILINEAR && mode != PHONG_FLAT,
+        material->follows_uvs[0] || material->follows_uvs[1] || material->workflow != PHONG_CLASSIC,
+        solidity_of(material, what->geometry) == BLENDED};
 }
 
 #endif

@@ -8,7 +8,8 @@
 /* Every primitive has three corners: a line repeats its second, and a point its first. */
 typedef enum primitive_kind { TRIANGLES, LINES, POINTS, PRIMITIVE_KINDS } primitive_kind;
 
-/* Arrays of floats end with this many spare, so that any record can be loaded as four. */
+/* Arrays of values and of indices end with this many spare, so that any record can be loaded as
+ * four. */
 enum { RECORD_PADDING = 4 };
 
 typedef enum attribute_name {

@@ -114,7 +114,9 @@ KERNEL vmask first_lanes(int32_t count) { return less_int(lane_numbers(), splat_
 /* Bit i is lane i. */
 KERNEL uint32_t mask_bits(vmask mask) {
 #if LANES == 16
-    return mask;
+    uint32_t bits; /* by hand, because GCC 12 may spill the mask as 16 bits and reload it as 32 */
+    __asm__("kmovw %1, %0" : "=r"(bits) : "k"(mask));
+    return bits;
 #elif defined(X86)
     return (uint32_t)X86(movemask_ps)((vfloat)mask);
 #elif defined(NEON)
@@ -141,10 +143,15 @@ KERNEL vfloat choose(vmask mask, vfloat yes, vfloat no) {
 }
 
 KERNEL vint choose_int(vmask mask, vint yes, vint no) {
+    return bits_of(choose(mask, from_bits(yes), from_bits(no)));
+}
+
+/* Zero in the other lanes. */
+KERNEL vfloat keep(vmask mask, vfloat v) {
 #if LANES == 16
-    return (vint)_mm512_mask_blend_epi32(mask, (x86_int)no, (x86_int)yes);
+    return _mm512_maskz_mov_ps(mask, v);
 #else
-    return (mask & yes) | (~mask & no);
+    return from_bits(mask & bits_of(v));
 #endif
 }
 
@@ -216,6 +223,35 @@ KERNEL vfloat rough_fourth_root(vfloat v) {
 }
 
 /* ---- Moving numbers between lanes ---- */
+
+/* The same address. Compilers would rather extract lanes than read them back, which is slower. */
+KERNEL const uint32_t *in_memory(const uint32_t lanes[LANES]) {
+#if LANES > 1
+    __asm__("" : "+r"(lanes) : "m"(*(const uint32_t(*)[LANES])lanes));
+#endif
+    return lanes;
+}
+
+/* Lane i gets lane from[i] of v. */
+KERNEL vfloat permute(vfloat v, vint from) {
+#if LANES == 16
+    return _mm512_permutexvar_ps((x86_int)from, v);
+#elif LANES == 8
+    return _mm256_permutevar8x32_ps(v, (x86_int)from);
+#elif defined(X86)
+    return (vfloat)_mm_shuffle_epi8((x86_int)v, (x86_int)(from * 0x04040404 + 0x03020100));
+#elif defined(NEON)
+    return (vfloat)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)(from * 0x04040404 + 0x03020100));
+#else
+    (void)from;
+    return v;
+#endif
+}
+
+/* Leaves the other lanes' places as they are. */
+KERNEL void store_where(void *to, vmask mask, vint v) {
+    store_int(to, choose_int(mask, v, load_int(to)));
+}
 
 /* Writes the masked lanes side by side. Anything may land in the rest of LANES places. */
 KERNEL void store_packed_int(void *to, vmask mask, vint v) {

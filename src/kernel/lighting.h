@@ -8,14 +8,15 @@
 #include "kernel/maths.h"
 
 typedef struct surface_point {
-    vvec3 P;    /* in view space */
-    vvec3 N, V; /* the unit normal, and the unit vector toward the eye */
+    vvec3 P;          /* in view space */
+    vvec3 N, V;       /* the unit normal, and the unit vector toward the eye */
+    vvec3 mirrored_V; /* 2 (N.V) N - V. Its angle to L is that of R to V, and it serves every light.
+                       */
 } surface_point;
 
 /* The light that reaches the eye, before Kd and Ks colour it. */
 typedef struct reflection {
-    vvec3 diffuse; /* with the ambient light, where Ka follows Kd */
-    vvec3 specular;
+    vvec3 diffuse, specular;
 } reflection;
 
 KERNEL vvec3 toward_eye(const lighting_constants *lighting, vvec3 P) {
@@ -25,7 +26,8 @@ KERNEL vvec3 toward_eye(const lighting_constants *lighting, vvec3 P) {
 /* A normal of any length. Where it is zero, the surface faces the eye. */
 KERNEL surface_point surface_at(vvec3 P, vvec3 normal, vvec3 V) {
     const vmask has_normal = less(splat(4 * TINY), length_squared(normal));
-    return (surface_point){P, choose3(has_normal, normalize(normal), V), V};
+    const vvec3 N = choose3(has_normal, normalize(normal), V);
+    return (surface_point){P, N, V, mad3(N, grey(2.0F * dot(N, V)), scale(V, splat(-1)))};
 }
 
 /* Gives f, and sets L to the unit vector toward the light. L is zero for a light exactly at P. */
@@ -47,15 +49,13 @@ KERNEL vfloat attenuation(const light_constants *light, vvec3 P, vvec3 *L) {
 }
 
 /* 1 - R.V for Phong's highlight, and 1 - N.H for Blinn's. */
-KERNEL vfloat highlight_versine(phong_highlight kind, const surface_point *at, vvec3 L,
-                                vfloat N_dot_L) {
+KERNEL vfloat highlight_versine(phong_highlight kind, const surface_point *at, vvec3 L) {
     if (kind == PHONG_HIGHLIGHT_BLINN) {
         const vvec3 sum = add(L, at->V);
         return choose(less(splat(1e-12F), length_squared(sum)), versine(at->N, normalize(sum)),
                       splat(1));
     }
-    const vvec3 R = mad3(at->N, grey(N_dot_L + N_dot_L), scale(L, splat(-1)));
-    return versine(R, at->V);
+    return versine(L, at->mirrored_V);
 }
 
 /* S = (1 - versine)^n, for a versine below 1. */
@@ -73,18 +73,17 @@ KERNEL void add_light(reflection *sum, const light_constants *light,
     sum->diffuse = mad3(splat3(light->color), grey(keep(lit, f * N_dot_L)), sum->diffuse);
     if (material->highlight_reach == 0)
         return;
-    const vfloat off_peak = highlight_versine(material->highlight, at, L, N_dot_L);
+    const vfloat off_peak = highlight_versine(material->highlight, at, L);
     const vmask shines = lit & less(off_peak, splat(material->highlight_reach));
     if (any(shines))
         sum->specular = mad3(splat3(light->color),
                              grey(keep(shines, f * highlight(off_peak, shininess))), sum->specular);
 }
 
-/* Adds every light to the given ambient light. */
 KERNEL reflection reflect_lights(const lighting_constants *lighting,
                                  const material_constants *material, const surface_point *at,
-                                 vfloat shininess, vvec3 ambient) {
-    reflection sum = {ambient, grey(splat(0))};
+                                 vfloat shininess) {
+    reflection sum = {0};
     for (size_t i = 0; !material->unlit && i < lighting->light_count; i++)
         add_light(&sum, &lighting->lights[i], material, at, shininess);
     return sum;

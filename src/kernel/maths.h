@@ -16,8 +16,8 @@ KERNEL vfloat with_sign_of(vfloat v, vfloat sign) {
 }
 /* From 0 to 1; NaN gives 0. */
 KERNEL vfloat saturate(vfloat v) { return minimum(maximum(v, splat(0)), splat(1)); }
-KERNEL vfloat keep(vmask mask, vfloat v) { return choose(mask, v, splat(0)); }
-KERNEL vint keep_int(vmask mask, vint v) { return choose_int(mask, v, splat_int(0)); }
+
+KERNEL vint keep_int(vmask mask, vint v) { return bits_of(keep(mask, from_bits(v))); }
 
 typedef struct vvec2 {
     vfloat x, y;
@@ -76,6 +76,7 @@ KERNEL vfloat versine(vvec3 a, vvec3 b) { return 0.5F * length_squared(sub(a, b)
 /* The record of some floats that each lane's index picks. */
 KERNEL vvec4 gather_records(const float *values, size_t floats, const uint32_t indices[LANES]) {
     const float *addresses[LANES];
+    indices = in_memory(indices);
     UNROLLED
     for (int lane = 0; lane < LANES; lane++)
         addresses[lane] = values + floats * indices[lane];

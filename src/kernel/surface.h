@@ -2,7 +2,8 @@
 #ifndef PHONG_KERNEL_SURFACE_H
 #define PHONG_KERNEL_SURFACE_H
 
-#include "kernel/face.h"
+#include "kernel/locate.h"
+#include "kernel/microfacet.h"
 #include "kernel/texture.h"
 
 typedef struct surface {
@@ -10,6 +11,16 @@ typedef struct surface {
     vfloat shininess, occlusion;
     vfloat alpha; /* before the material's opacity */
 } surface;
+
+KERNEL surface plain_surface(const material_constants *material, bool has_vertex_colors) {
+    const bool white = has_vertex_colors && material->takes_vertex_colors;
+    return (surface){splat3(material->emissive),
+                     white ? grey(splat(1)) : splat3(material->diffuse),
+                     splat3(material->specular),
+                     splat(material->shininess),
+                     splat(1),
+                     splat(1)};
+}
 
 KERNEL bool has_map(const draw *what, phong_map_kind kind) {
     return what->material->maps[kind].mipmap != NULL;
@@ -31,14 +42,9 @@ KERNEL vvec2 along_edges(const vvec2 edges[2], vvec2 amounts, vvec2 start) {
                    mad(edges[0].y, amounts.x, mad(edges[1].y, amounts.y, start.y))};
 }
 
-KERNEL uv_frame interpolate_uvs(const draw *what, const face_point *at, attribute_name set) {
-    vvec2 corners[3];
-    UNROLLED
-    for (int k = 0; k < 3; k++) {
-        const vvec4 value =
-            has(what, set) ? corner_value(what, at, set, k) : with_w(grey(splat(NAN)), splat(0));
-        corners[k] = (vvec2){value.x, value.y};
-    }
+KERNEL uv_frame interpolate_uvs(const face_point *at, int set) {
+    const vvec2 *uvs = at->faces->uvs[set],
+                corners[3] = {pick2(at, uvs[0]), pick2(at, uvs[1]), pick2(at, uvs[2])};
     const vvec2 edges[2] = {sub2(corners[1], corners[0]), sub2(corners[2], corners[0])},
                 zero = {splat(0), splat(0)};
     return (uv_frame){{along_edges(edges, at->on_triangle, corners[0]),
@@ -49,9 +55,9 @@ KERNEL uv_frame interpolate_uvs(const draw *what, const face_point *at, attribut
 /* The sets of coordinates that the material's maps follow. */
 KERNEL void find_uvs(const draw *what, const face_point *at, uv_frame sets[2]) {
     if (what->material->follows_uvs[0])
-        sets[0] = interpolate_uvs(what, at, UVS);
+        sets[0] = interpolate_uvs(at, 0);
     if (what->material->follows_uvs[1])
-        sets[1] = interpolate_uvs(what, at, SECOND_UVS);
+        sets[1] = interpolate_uvs(at, 1);
 }
 
 KERNEL_CALL vvec4 look_up(const draw *what, const uv_frame sets[2], phong_map_kind kind,
@@ -77,38 +83,20 @@ KERNEL vmask survives_cut(const material_constants *material, vfloat alpha) {
     return negate(less(alpha, splat(material->alpha_cutoff)));
 }
 
-/* Whether a cut-out is solid at a place. x and y are as for locate. */
-KERNEL vmask is_solid(const draw *what, const uint32_t primitives[LANES], vfloat x, vfloat y) {
-    face_point at;
+KERNEL vmask is_solid(const draw *what, shading_needs needs, const face_point *at) {
     uv_frame sets[2];
-    locate(what, primitives, x, y, true, &at);
-    find_uvs(what, &at, sets);
+    find_uvs(what, at, sets);
     const bool from_diffuse = has_map(what, PHONG_MAP_DIFFUSE) && !has_map(what, PHONG_MAP_OPACITY);
     vfloat alpha = mapped_alpha(
         what, sets, from_diffuse ? look_up(what, sets, PHONG_MAP_DIFFUSE, false).w : splat(1));
-    if (what->geometry->has_alpha)
-        alpha *= interpolate_color(what, &at).w;
+    if (needs.colors)
+        alpha *= interpolate_color(needs, at).w;
     return survives_cut(what->material, alpha);
 }
 
-/* From the reflectance F0 and the roughness. The exponent matches a microfacet lobe, short of where
- * a light with no size would leave no highlight to see. A mirror has nothing to reflect here, so a
- * metal gets a diffuse colour instead. */
-KERNEL void derive_from_microfacets(const material_constants *material, vvec3 F0, vfloat roughness,
-                                    surface *result) {
-    const vfloat width = maximum(roughness * roughness, splat(0.0625F));
-    const vfloat n = maximum(2.0F / (width * width) - 2.0F, splat(1));
-    const vfloat brightest = maximum(maximum(F0.x, F0.y), maximum(F0.z, splat(1e-6F)));
-    const vfloat gain = minimum(0.125F * n + 1.0F, 0.7F / brightest) * minimum(0.1F * n, splat(1));
-    result->Kd =
-        mad3(saturate3(sub(F0, grey(splat(DIELECTRIC_F0)))), grey(splat(0.75F)), result->Kd);
-    result->Ks = material->derives_specular ? scale(F0, gain) : splat3(material->specular);
-    if (material->derives_shininess)
-        result->shininess = n;
-}
-
+/* Maps can change the roughness only where each pixel is lit. */
 KERNEL void apply_workflow(const draw *what, const uv_frame sets[2], vvec4 specular_texel,
-                           surface *result) {
+                           bool per_pixel, surface *result) {
     const material_constants *material = what->material;
     vvec3 F0 = mul(splat3(material->reflectance), xyz(specular_texel));
     vfloat roughness = 1.0F - (1 - material->roughness) * specular_texel.w;
@@ -121,10 +109,15 @@ KERNEL void apply_workflow(const draw *what, const uv_frame sets[2], vvec4 specu
         F0 = mad3(result->Kd, grey(metallic), grey((1.0F - metallic) * DIELECTRIC_F0));
         result->Kd = scale(result->Kd, 1.0F - metallic);
     }
-    derive_from_microfacets(material, F0, roughness, result);
+    const vfloat exponent = blinn_exponent(per_pixel ? roughness : splat(material->roughness));
+    result->Kd = diffuse_color(result->Kd, F0);
+    result->Ks =
+        material->derives_specular ? specular_color(F0, exponent) : splat3(material->specular);
+    if (material->derives_shininess)
+        result->shininess = exponent;
 }
 
-KERNEL void apply_maps(const draw *what, const uv_frame sets[2], surface *result) {
+KERNEL void apply_maps(const draw *what, const uv_frame sets[2], bool per_pixel, surface *result) {
     const material_constants *material = what->material;
     vfloat alpha = splat(1);
     if (has_map(what, PHONG_MAP_DIFFUSE)) {
@@ -145,7 +138,7 @@ KERNEL void apply_maps(const draw *what, const uv_frame sets[2], surface *result
                                : with_w(grey(splat(1)), splat(1));
     result->Ks = mul(result->Ks, xyz(specular));
     if (material->workflow != PHONG_CLASSIC)
-        apply_workflow(what, sets, specular, result);
+        apply_workflow(what, sets, specular, per_pixel, result);
 }
 
 /* The normal, tilted by the normal map in the frame of the triangle's texture coordinates. */
@@ -161,8 +154,9 @@ KERNEL vvec3 tilt_normal(const draw *what, const face_point *at, const uv_frame 
     const vvec3 right = sub(scale(edge1, uv2.y * inverse), scale(edge2, uv1.y * inverse));
     const vvec3 up = sub(scale(edge1, uv2.x * inverse), scale(edge2, uv1.x * inverse));
     const vvec3 T = normalize(sub(right, scale(N, dot(N, right)))), B = cross(N, T);
-    const vfloat x = map->strength * (2.0F * texel.x - 1.0F),
-                 y = map->strength * (2.0F * texel.y - 1.0F);
+    const vfloat strength =
+        map->strength * pick(at, at->faces->side); /* the back mirrors the front */
+    const vfloat x = strength * (2.0F * texel.x - 1.0F), y = strength * (2.0F * texel.y - 1.0F);
     const vvec3 tilted = mad3(
         T, grey(x), mad3(B, grey(with_sign_of(y, dot(B, up))), scale(N, 2.0F * texel.z - 1.0F)));
     return choose3(less(splat(1e-6F), length_squared(tilted)), tilted, N); /* not where it is NaN */

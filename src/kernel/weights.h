@@ -10,15 +10,14 @@ KERNEL vfloat nearest_on_edge(vvec2 a, vvec2 b) {
     return saturate(-dot2(a, ab) / dot2(ab, ab));
 }
 
-/* The weights at the origin, and twice the signed area. When the corners are seen along a ray that
+/* The weights at the origin. When the corners are seen along a ray that
  * passes through the origin, these are the perspective-correct weights where it meets them. */
-KERNEL vfloat barycentric(const vvec2 corners[3], vfloat weights[3]) {
+KERNEL void barycentric(const vvec2 corners[3], vfloat weights[3]) {
     const vvec2 a = corners[0], ab = sub2(corners[1], a), ac = sub2(corners[2], a);
-    const vfloat area = cross2(ab, ac), inverse = 1.0F / area;
+    const vfloat inverse = 1.0F / cross2(ab, ac);
     weights[1] = cross2(ac, a) * inverse;
     weights[2] = cross2(a, ab) * inverse;
     weights[0] = 1.0F - weights[1] - weights[2];
-    return area;
 }
 
 /* Also where the weights are NaN. */

@@ -9,7 +9,7 @@
 #define NO_INDEX UINT32_MAX
 
 enum {
-    MAX_CORNERS = 1500000000,    /* of a mesh; also its positions, normals and colours */
+    MAX_CORNERS = 1000000000,    /* of a mesh; also its positions, normals and colours */
     MAX_PRIMITIVES = 2000000000, /* triangles, lines and points of a scene, with instances */
     MAX_INSTANCES = 10000000,
     MAX_MATERIALS = 10000000,

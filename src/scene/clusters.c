@@ -156,15 +156,15 @@ static void fill_cluster(const cluster_job *job, cluster *group) {
     dvec3 normals[CLUSTER_SIZE];
     dbox box = dbox_empty();
     for (uint32_t i = 0; i < group->count; i++) {
-        const uint32_t place = group->first + i, number = (uint32_t)job->items[place];
+        const uint32_t number = (uint32_t)job->items[group->first + i];
         const uint32_t *at = owner->geometry.attributes[POSITIONS].indices + 3 * (size_t)number;
         dvec3 corners[3];
         for (int k = 0; k < 3; k++) {
-            owner->sorted.corners[k][place] = at[k];
+            cluster_column(owner, group, CORNER_COLUMN + (size_t)k)[i] = 3 * at[k];
             corners[k] = mesh_position(owner, at[k]);
             box = dbox_with(box, corners[k]);
         }
-        owner->sorted.numbers[place] = number;
+        cluster_column(owner, group, NUMBER_COLUMN)[i] = number;
         normals[i] = dnormalize(dcross(dsub(corners[1], corners[0]), dsub(corners[2], corners[0])));
     }
     dvec3_store(dbox_centre(box), group->centre);
@@ -180,15 +180,6 @@ static void fill_clusters(void *context, size_t begin, size_t end) {
     const cluster_job *job = context;
     for (size_t i = begin; i < end; i++)
         fill_cluster(job, &job->mesh->clusters[i]);
-}
-
-static bool allocate_sorted(sorted_primitives *sorted, size_t count) {
-    const size_t stride = count + CLUSTER_PADDING;
-    uint32_t *block = ph_alloc_zeroed(stride, 5 * sizeof *block);
-    if (block)
-        *sorted = (sorted_primitives){
-            {block, block + stride, block + 2 * stride}, block + 3 * stride, block + 4 * stride};
-    return block != NULL;
 }
 
 /* Points sample a surface, so a cluster's spread over the two longer sides of its box. The mean of
@@ -214,8 +205,10 @@ bool ph_draft_clusters(draft *work) {
         return false;
     ph_pool_run_ranges(work->workers, owner->primitive_count, GRAIN, make_items, &job);
     const bool done =
-        sort_items(&job) && cut_clusters(&job) && allocate_sorted(&owner->sorted, job.count);
+        sort_items(&job) && cut_clusters(&job) &&
+        (owner->columns = ph_alloc(COLUMNS * job.count + CLUSTER_PADDING, sizeof(uint32_t)));
     if (done) {
+        memset(owner->columns + COLUMNS * job.count, 0, CLUSTER_PADDING * sizeof(uint32_t));
         ph_pool_run_ranges(work->workers, owner->cluster_count, GRAIN / CLUSTER_SIZE, fill_clusters,
                            &job);
         owner->point_spacing = owner->drawn[POINTS] ? point_spacing(owner) : 0;

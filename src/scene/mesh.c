@@ -46,7 +46,7 @@ void ph_mesh_free(mesh *built) {
     free(built->geometry.faces);
     free(built->parts);
     free(built->clusters);
-    free(built->sorted.corners[0]);
+    free(built->columns);
     *built = (mesh){0};
 }
 

@@ -23,15 +23,16 @@ typedef struct cluster {
     float spread;  /* sine of the widest angle from axis to a face's normal; over 1 past 90° */
     float axis[3];
     uint32_t part;         /* one of those that it draws from */
-    uint32_t first, count; /* in the mesh's sorted arrays */
+    uint32_t first, count; /* among the primitives of all the mesh's clusters */
 } cluster;
 
-/* The drawn primitives, cluster after cluster. */
-typedef struct sorted_primitives {
-    uint32_t *corners[3]; /* position indices; corners[0] owns the memory of all five arrays */
-    uint32_t *numbers;    /* in the file's order */
-    uint32_t *surfaces;   /* equal where primitives may share a shading */
-} sorted_primitives;
+/* Each cluster has these arrays of its primitives, one after another. */
+enum {
+    CORNER_COLUMN, /* three of them: where each corner's position starts, in floats */
+    NUMBER_COLUMN = CORNER_COLUMN + 3, /* in the file's order */
+    SURFACE_COLUMN,                    /* equal where primitives may share a shading */
+    COLUMNS
+};
 
 typedef struct mesh {
     geometry geometry;
@@ -45,7 +46,7 @@ typedef struct mesh {
     size_t part_count;
     cluster *clusters;
     size_t cluster_count;
-    sorted_primitives sorted;
+    uint32_t *columns;
 } mesh;
 
 /* Frees the source, also on failure. A mesh with nothing to draw has no clusters. */
@@ -54,6 +55,10 @@ void ph_mesh_free(mesh *built);
 
 /* As phong_vertex_normals. Frees the source. */
 phong_status ph_corner_normals(mesh_source *source, float *normals, phong_error *error);
+
+static inline uint32_t *cluster_column(const mesh *owner, const cluster *group, size_t column) {
+    return owner->columns + COLUMNS * (size_t)group->first + column * group->count;
+}
 
 /* The part that holds a primitive. */
 static inline const part *part_of(const mesh *owner, uint32_t primitive) {

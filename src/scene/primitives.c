@@ -2,6 +2,8 @@
 #include "scene/draft.h"
 #include "scene/triangulate.h"
 
+#include <string.h>
+
 static uint32_t face_size(const draft *work, size_t face) {
     return face_start(work, face + 1) - face_start(work, face);
 }
@@ -142,15 +144,21 @@ static bool allocate_face_data(const draft *work) {
     return allocated;
 }
 
+/* For each attribute, the first with the same array of indices. */
+static void find_holders(const attribute all[ATTRIBUTES], attribute_name holders[ATTRIBUTES]) {
+    for (attribute_name name = 0; name < ATTRIBUTES; name++)
+        for (holders[name] = 0; all[holders[name]].indices != all[name].indices;)
+            holders[name]++;
+}
+
 static bool cut_all_faces(draft *work, const uint32_t *range_starts) {
     mesh *owner = work->mesh;
     const attribute *all = owner->geometry.attributes;
     cut_job job = {work, range_starts};
     bool done = owner->primitive_count == work->source->face_count || allocate_face_data(work);
-    attribute_name holders[ATTRIBUTES]; /* the first attribute with the same indices */
+    attribute_name holders[ATTRIBUTES];
+    find_holders(all, holders);
     for (attribute_name name = 0; name < ATTRIBUTES; name++) {
-        for (holders[name] = 0; all[holders[name]].indices != all[name].indices;)
-            holders[name]++;
         if (all[name].indices && holders[name] == name) {
             job.indices[name] = ph_alloc(owner->primitive_count, sizeof(uint32_t[3]));
             done &= job.indices[name] != NULL;
@@ -163,6 +171,24 @@ static bool cut_all_faces(draft *work, const uint32_t *range_starts) {
     return done && !work->out_of_memory;
 }
 
+static bool pad_index_arrays(mesh *owner) {
+    attribute *all = owner->geometry.attributes;
+    const size_t count = 3 * owner->primitive_count;
+    attribute_name holders[ATTRIBUTES];
+    find_holders(all, holders);
+    for (attribute_name name = 0; name < ATTRIBUTES; name++) {
+        if (all[name].indices && holders[name] == name) {
+            if (!RESIZE(all[name].indices, count + RECORD_PADDING))
+                return false;
+            memset(all[name].indices + count, 0, RECORD_PADDING * sizeof(uint32_t));
+        }
+        for (attribute_name other = name + 1; other < ATTRIBUTES; other++)
+            if (holders[other] == name)
+                all[other].indices = all[name].indices;
+    }
+    return true;
+}
+
 bool ph_draft_primitives(draft *work) {
     const size_t faces = work->source->face_count;
     uint32_t *range_starts = ph_alloc(faces / GRAIN + 1, sizeof *range_starts);
@@ -171,5 +197,5 @@ bool ph_draft_primitives(draft *work) {
         work->mesh->primitive_count == faces && work->corner_count == 3 * faces;
     done = done && (only_triangles || cut_all_faces(work, range_starts));
     free(range_starts);
-    return done;
+    return done && pad_index_arrays(work->mesh);
 }

@@ -28,12 +28,13 @@ static double upper_bound(const local_gauge *along, const cluster *group) {
 
 static double cluster_reach(const local_gauge *along, const mesh *owner, const cluster *group,
                             double reach) {
-    for (int k = 0; k < 3; k++)
-        for (uint32_t i = group->first; i < group->first + group->count; i++) {
-            const dvec3 position = mesh_position(owner, owner->sorted.corners[k][i]);
-            const double each = combine(along, affine_point(&along->rows, position));
-            reach = MAX(reach, each);
-        }
+    const uint32_t *offsets = cluster_column(owner, group, CORNER_COLUMN);
+    for (uint32_t i = 0; i < 3 * group->count; i++) {
+        const dvec3 position =
+            dvec3_from(owner->geometry.attributes[POSITIONS].values + offsets[i]);
+        const double each = combine(along, affine_point(&along->rows, position));
+        reach = MAX(reach, each);
+    }
     return reach;
 }
 

@@ -116,13 +116,14 @@ static uint32_t smooth_label(const surface_job *job, const uint32_t at[3], size_
 
 static void label_clusters(void *context, size_t begin, size_t end) {
     const surface_job *job = context;
-    const sorted_primitives *sorted = &job->mesh->sorted;
-    const cluster *last = &job->mesh->clusters[end - 1];
-    for (size_t i = job->mesh->clusters[begin].first; i < last->first + last->count; i++) {
-        const uint32_t at[3] = {sorted->corners[0][i], sorted->corners[1][i],
-                                sorted->corners[2][i]};
-        sorted->surfaces[i] =
-            is_smooth(job, at) ? smooth_label(job, at, sorted->numbers[i]) : sorted->numbers[i];
+    for (const cluster *group = job->mesh->clusters + begin; group < job->mesh->clusters + end;
+         group++) {
+        const uint32_t *numbers = cluster_column(job->mesh, group, NUMBER_COLUMN);
+        uint32_t *labels = cluster_column(job->mesh, group, SURFACE_COLUMN);
+        for (uint32_t i = 0; i < group->count; i++) {
+            const uint32_t *at = job->vertices + 3 * (size_t)numbers[i];
+            labels[i] = is_smooth(job, at) ? smooth_label(job, at, numbers[i]) : numbers[i];
+        }
     }
 }
 

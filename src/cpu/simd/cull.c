@@ -97,13 +97,15 @@ size_t cull_clusters(const frame *view, uint32_t index, const cluster *clusters,
                 &view->materials[owner->parts[group->part].material];
             const solidity solid = solidity_of(material, &owner->geometry);
             const bool faces_away = results.faces_away >> lane & 1;
-            visible[found] = (visible_cluster){group,
+            visible[found] = (visible_cluster){cluster_column(owner, group, 0),
                                                index,
+                                               group->part,
                                                results.nearest_keys[lane],
                                                (int16_t)results.bounds[0][lane],
                                                (int16_t)results.bounds[1][lane],
                                                (int16_t)results.bounds[2][lane],
                                                (int16_t)results.bounds[3][lane],
+                                               (uint8_t)group->count,
                                                results.needs_clipping >> lane & 1,
                                                faces_away,
                                                solid == CUT_OUT,

@@ -1,34 +1,43 @@
 /* Tests the alpha of a cut-out at each sample that it would win. */
-#include "cpu/simd/stages.h"
+#include "cpu/simd/strip.h"
 #include "kernel/surface.h"
 
+/* In pixels from the picture's centre. */
+KERNEL vvec2 sample_places(const tile *workspace, const uint32_t *places) {
+    const view_constants *view = &workspace->frame->view;
+    const vint place = load_int(places), sample = place >> 4 & (view->samples - 1);
+    const vint block = place >> (4 + __builtin_ctz((unsigned)view->samples));
+    vint x = ((block & (BLOCKS_ACROSS - 1)) * BLOCK + x_in_block(place) + workspace->x) * SUBPIXELS;
+    vint y =
+        ((block >> 4 & (BLOCKS_ACROSS - 1)) * BLOCK + y_in_block(place) + workspace->y) * SUBPIXELS;
+    for (int s = 0; s < view->samples; s++) {
+        x += keep_int(equal_int(sample, splat_int(s)), splat_int(view->sample_x[s]));
+        y += keep_int(equal_int(sample, splat_int(s)), splat_int(view->sample_y[s]));
+    }
+    return (vvec2){to_float(x) * (1.0F / SUBPIXELS) - 0.5F * (float)view->width,
+                   to_float(y) * (1.0F / SUBPIXELS) - 0.5F * (float)view->height};
+}
+
 void keep_solid_hits(tile *workspace, const draw *what, uint32_t first_id) {
-    const view_constants *view = what->view;
     const samples hits = workspace->collected, nearest = workspace->nearest;
-    const int sample_bits = __builtin_ctz((unsigned)view->samples);
+    shading_needs needs = needs_of(what);
+    needs.colors = what->geometry->has_alpha;
+    needs.quads &= needs.colors;
+    needs.maps = true;
     workspace->collected.count = 0;
-    for (size_t first = 0; first < hits.count; first += LANES) {
-        uint32_t primitives[LANES];
-        float x[LANES], y[LANES];
-        for (size_t lane = 0; lane < LANES; lane++) {
-            const size_t i = MIN(first + lane, hits.count - 1);
-            const int place = (int)hits.places[i], sample = place >> 4 & (view->samples - 1),
-                      block = place >> (4 + sample_bits);
-            const int column = workspace->x + (block & (BLOCKS_ACROSS - 1)) * BLOCK + (place & 3);
-            const int row = workspace->y + (block >> 4) * BLOCK + (place >> 2 & 3);
-            primitives[lane] = hits.ids[i] - first_id;
-            x[lane] = (float)(column * SUBPIXELS + view->sample_x[sample] -
-                              view->width * (SUBPIXELS / 2));
-            y[lane] =
-                (float)(row * SUBPIXELS + view->sample_y[sample] - view->height * (SUBPIXELS / 2));
-        }
-        const vmask solid =
-            is_solid(what, primitives, load(x) * (1.0F / SUBPIXELS), load(y) * (1.0F / SUBPIXELS));
-        for (uint32_t lanes = mask_bits(solid & first_lanes((int32_t)(hits.count - first))); lanes;
-             lanes &= lanes - 1) {
-            const size_t i = first + (size_t)__builtin_ctz(lanes);
-            if (hit_wins(&hits, i, &nearest))
-                copy_sample(&hits, i, &nearest, hits.places[i]);
+    for (size_t start = 0; start < hits.count; start += STRIP) {
+        strip some;
+        read_strip(&some, what, needs, false, hits.ids + start, hits.count - start, first_id);
+        for (size_t v = 0, first = start; v < some.vectors; v++, first += LANES) {
+            const face_point at = locate(what, needs, some.face_of[v], some.slots[v],
+                                         sample_places(workspace, hits.places + first));
+            const vmask solid =
+                is_solid(what, needs, &at) & first_lanes((int32_t)(hits.count - first));
+            for (uint32_t lanes = mask_bits(solid); lanes; lanes &= lanes - 1) {
+                const size_t i = first + (size_t)__builtin_ctz(lanes);
+                if (hit_wins(&hits, i, &nearest))
+                    copy_sample(&hits, i, &nearest, hits.places[i]);
+            }
         }
     }
 }

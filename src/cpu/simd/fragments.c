@@ -62,7 +62,8 @@ KERNEL void take_block(fragment_writer *out, const samples *from, size_t first, 
     const int corner = block / BLOCKS_ACROSS * BLOCK * TILE + block % BLOCKS_ACROSS * BLOCK;
     UNROLLED
     for (int pixel = 0; pixel < BLOCK_PIXELS; pixel += LANES) {
-        const vint pixels = block_y(pixel) * TILE + block_x(pixel) + corner;
+        const vint pixels =
+            y_in_block(lane_numbers() + pixel) * TILE + x_in_block(lane_numbers() + pixel) + corner;
         const size_t place = first + (size_t)pixel;
         if (samples_per_pixel == 1)
             append_fragments(out, less(splat(0), load(from->keys + place)),

@@ -130,31 +130,38 @@ static void draw_marks(const setup *job, const instance_constants *placed, primi
     draw_with_clipping(job, (vvec4[]){quad[2], quad[3], quad[0]}, ids, ids, active);
 }
 
+static bool shares_shading(const view_constants *view) {
+    return view->samples > 1 && view->shading != PHONG_FLAT;
+}
+
 static void draw_cluster(setup *job, const visible_cluster *seen) {
     const frame *view = job->workspace->frame;
     const instance *owner = &view->scene->instances[seen->instance];
     const instance_constants *placed = &view->instances[seen->instance];
     const mesh *shape = &view->scene->meshes[owner->mesh];
-    const part *style = &shape->parts[seen->group->part];
+    const part *style = &shape->parts[seen->part];
     const float *positions = shape->geometry.attributes[POSITIONS].values;
-    const sorted_primitives *sorted = &shape->sorted;
-    const int swap = placed->mirrored && style->kind == TRIANGLES;
-    const uint32_t *vertices[3] = {sorted->corners[0], sorted->corners[1 + swap],
-                                   sorted->corners[2 - swap]};
-    const bool shares_shading = view->view.samples > 1 && view->view.shading != PHONG_FLAT;
-    const uint32_t *labels = shares_shading ? sorted->surfaces : sorted->numbers;
+    const size_t count = seen->count, swap = placed->mirrored && style->kind == TRIANGLES;
+    const size_t corner_columns[3] = {CORNER_COLUMN, CORNER_COLUMN + 1 + swap,
+                                      CORNER_COLUMN + 2 - swap};
+    const size_t label_column = shares_shading(&view->view) ? SURFACE_COLUMN : NUMBER_COLUMN;
     job->culled = view->materials[style->material].culled;
 
-    const uint32_t end = seen->group->first + seen->group->count;
-    for (uint32_t first = seen->group->first; first < end; first += LANES) {
+    for (size_t done = 0; done < count; done += LANES) {
+        const uint32_t *row = seen->columns + done;
+        const vmask active = first_lanes((int32_t)(count - done));
+        uint32_t offsets[3][LANES];
         vvec4 corners[3];
         UNROLLED
-        for (int k = 0; k < 3; k++)
-            corners[k] =
-                to_clip_space(placed, xyz(gather_records(positions, 3, vertices[k] + first)));
-        const vint ids = load_int(sorted->numbers + first) + (int32_t)owner->first_id;
-        const vint surfaces = load_int(labels + first) + (int32_t)owner->first_id;
-        const vmask active = first_lanes((int32_t)(end - first));
+        for (int k = 0; k < 3; k++) {
+            store_int(offsets[k], choose_int(active, load_int(row + corner_columns[k] * count),
+                                             splat_int((int32_t)row[0])));
+            corners[k] = to_clip_space(placed, xyz(gather_records(positions, 1, offsets[k])));
+        }
+        const vint ids =
+            keep_int(active, load_int(row + NUMBER_COLUMN * count)) + (int32_t)owner->first_id;
+        const vint surfaces =
+            keep_int(active, load_int(row + label_column * count)) + (int32_t)owner->first_id;
         if (style->kind != TRIANGLES)
             draw_marks(job, placed, style->kind, (vvec4[]){corners[0], corners[1]}, ids, active);
         else if (seen->needs_clipping)
@@ -173,7 +180,7 @@ static void draw_cut_out(setup *job, const visible_cluster *seen) {
     draw_queue(workspace, true);
     workspace->collecting = false;
     const instance *placed = &workspace->frame->scene->instances[seen->instance];
-    const part *style = &workspace->frame->scene->meshes[placed->mesh].parts[seen->group->part];
+    const part *style = &workspace->frame->scene->meshes[placed->mesh].parts[seen->part];
     const draw what = draw_of(workspace->frame, seen->instance, style);
     keep_solid_hits(workspace, &what, placed->first_id);
 }
@@ -192,34 +199,53 @@ static bool is_hidden(const tile *workspace, rect blocks, float key) {
     return true;
 }
 
+static void draw_unless_hidden(setup *job, const visible_cluster *seen) {
+    tile *workspace = job->workspace;
+    const rect area = workspace->area;
+    const rect pixels = {
+        MAX(seen->x0 - workspace->x, area.x0), MAX(seen->y0 - workspace->y, area.y0),
+        MIN(seen->x1 - workspace->x, area.x1), MIN(seen->y1 - workspace->y, area.y1)};
+    const rect blocks = {pixels.x0 / BLOCK, pixels.y0 / BLOCK, pixels.x1 / BLOCK,
+                         pixels.y1 / BLOCK};
+    if (pixels.x0 > pixels.x1 || pixels.y0 > pixels.y1 ||
+        is_hidden(workspace, blocks, seen->nearest_key))
+        return;
+    rect *touched = &workspace->touched;
+    *touched = (rect){MIN(touched->x0, blocks.x0), MIN(touched->y0, blocks.y0),
+                      MAX(touched->x1, blocks.x1), MAX(touched->y1, blocks.y1)};
+    if (seen->cut_out)
+        draw_cut_out(job, seen);
+    else
+        draw_cluster(job, seen);
+}
+
+static void prefetch_cluster(const view_constants *view, const visible_cluster *seen) {
+    const size_t words = (shares_shading(view) ? COLUMNS : COLUMNS - 1) * (size_t)seen->count;
+    for (size_t i = 0; !seen->faces_away && i < words; i += 64 / sizeof(uint32_t))
+        __builtin_prefetch(seen->columns + i);
+}
+
 bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t end,
                    size_t max_hits) {
+    enum { AT_A_TIME = 256 };
     const view_constants *view = &workspace->frame->view;
-    const rect area = workspace->area;
     const int column = workspace->x / TILE;
     setup job = {.workspace = workspace,
                  .view = view,
                  .centre_x = view->width * (SUBPIXELS / 2) - workspace->x * SUBPIXELS,
                  .centre_y = view->height * (SUBPIXELS / 2) - workspace->y * SUBPIXELS};
-    for (size_t i = begin; i < end && workspace->collected.count <= max_hits; i++) {
-        if (row->entries[i].first_column > column || row->entries[i].last_column < column)
-            continue;
-        const visible_cluster *seen = &row->visible[row->entries[i].visible];
-        const rect pixels = {
-            MAX(seen->x0 - workspace->x, area.x0), MAX(seen->y0 - workspace->y, area.y0),
-            MIN(seen->x1 - workspace->x, area.x1), MIN(seen->y1 - workspace->y, area.y1)};
-        const rect blocks = {pixels.x0 / BLOCK, pixels.y0 / BLOCK, pixels.x1 / BLOCK,
-                             pixels.y1 / BLOCK};
-        if (pixels.x0 > pixels.x1 || pixels.y0 > pixels.y1 ||
-            is_hidden(workspace, blocks, seen->nearest_key))
-            continue;
-        rect *touched = &workspace->touched;
-        *touched = (rect){MIN(touched->x0, blocks.x0), MIN(touched->y0, blocks.y0),
-                          MAX(touched->x1, blocks.x1), MAX(touched->y1, blocks.y1)};
-        if (seen->cut_out)
-            draw_cut_out(&job, seen);
-        else
-            draw_cluster(&job, seen);
+    for (const row_entry *entry = row->entries + begin; entry < row->entries + end;) {
+        const visible_cluster *found[AT_A_TIME];
+        size_t count = 0;
+        for (; entry < row->entries + end && count < AT_A_TIME; entry++) {
+            found[count] = &row->visible[entry->visible];
+            count += (entry->first_column <= column) & (column <= entry->last_column);
+        }
+        for (size_t i = 0; i < count && workspace->collected.count <= max_hits; i++) {
+            __builtin_prefetch(found[MIN(i + 4, count - 1)]);
+            prefetch_cluster(view, found[MIN(i + 1, count - 1)]);
+            draw_unless_hidden(&job, found[i]);
+        }
     }
     draw_queue(workspace, true);
     return workspace->collected.count <= max_hits;

@@ -1,5 +1,5 @@
 /* Shades a tile's fragments, in batches of one instance and one material, and makes pixels. */
-#include "cpu/simd/stages.h"
+#include "cpu/simd/strip.h"
 #include "kernel/shading.h"
 
 /* The fragments from begin to end, whose ids lie from first_id up to end_id, are drawn alike. */
@@ -40,10 +40,13 @@ KERNEL vvec2 fragment_centres(const tile *workspace, vint spots, vmask whole) {
 KERNEL void write_pixels(tile *workspace, const uint32_t *spots, size_t count, vint pixels) {
     uint32_t values[LANES];
     store_int(values, pixels);
-    UNROLLED
-    for (size_t lane = 0; lane < LANES; lane++)
-        if (lane < count)
-            workspace->pixels[(uint16_t)spots[lane]] = values[lane];
+    const uint32_t *from = in_memory(values);
+    if (count >= LANES)
+        for (size_t lane = 0; lane < LANES; lane++)
+            workspace->pixels[(uint16_t)spots[lane]] = from[lane];
+    else
+        for (size_t lane = 0; lane < count; lane++)
+            workspace->pixels[(uint16_t)spots[lane]] = from[lane];
 }
 
 /* How many samples' worth of a layer gets through those in front. It dims those behind it. */
@@ -72,42 +75,56 @@ KERNEL void add_to_sums(tile *workspace, const uint32_t *spots, uint32_t lanes, 
     }
 }
 
-KERNEL void shade_range(tile *workspace, const batch *alike, shading_needs needs, size_t begin,
-                        size_t end, bool layered) {
-    const view_constants *view = alike->what.view;
-    const int32_t all_samples = (1 << view->samples) - 1;
-    for (size_t first = begin; first < end; first += LANES) {
-        const uint32_t *ids = workspace->list.ids + first, *spots = workspace->list.spots + first;
-        const vmask active = first_lanes((int32_t)(end - first));
-        uint32_t primitives[LANES];
-        store_int(primitives, choose_int(active, load_int(ids), splat_int((int32_t)ids[0])) -
-                                  (int32_t)alike->instance_id);
-        const vint places = choose_int(active, load_int(spots), splat_int((int32_t)spots[0]));
-        const vmask whole = equal_int((vint)((vuint)places >> 16), splat_int(all_samples));
-        const vvec2 centre = fragment_centres(workspace, places, whole);
-        const vvec4 color = shade(&alike->what, needs, primitives, centre.x, centre.y);
+KERNEL vmask is_whole(const view_constants *view, vint spots) {
+    return equal_int((vint)((vuint)spots >> 16), splat_int((1 << view->samples) - 1));
+}
+
+/* Shades the first of count fragments, up to STRIP. */
+KERNEL void shade_strip(tile *workspace, const batch *alike, shading_needs needs, size_t first,
+                        size_t count, bool layered) {
+    const draw *what = &alike->what;
+    const view_constants *view = what->view;
+    const material_constants *material = what->material;
+    const uint32_t *spots = workspace->list.spots + first;
+    strip some;
+    shading states[STRIP_VECTORS];
+    read_strip(&some, what, needs, true, workspace->list.ids + first, count, alike->instance_id);
+    for (size_t v = 0; v < some.vectors; v++) {
+        const vint own = choose_int(first_lanes((int32_t)(count - v * LANES)),
+                                    load_int(spots + v * LANES), splat_int((int32_t)spots[0]));
+        const face_point at = locate(what, needs, some.face_of[v], some.slots[v],
+                                     fragment_centres(workspace, own, is_whole(view, own)));
+        begin_shading(what, needs, &at, &states[v]);
+    }
+    for (size_t i = 0;
+         needs.mode == PHONG_PHONG && !material->unlit && i < view->lighting.light_count; i++) {
+        const light_constants light = view->lighting.lights[i];
+        for (shading *state = states; state < states + some.vectors; state++)
+            add_light(&state->sum, &light, material, &state->at,
+                      needs.maps ? state->finish.shininess : splat(material->shininess));
+    }
+    for (size_t v = 0; v < some.vectors; v++, spots += LANES, count -= LANES) {
+        const vvec4 color = finish_shading(material, needs, &states[v]);
+        const vmask active = first_lanes((int32_t)count);
         if (!layered)
-            write_pixels(workspace, spots, end - first,
-                         encode_pixel(xyz(color), splat(1), view->gamma));
-        const uint32_t to_sums = mask_bits(layered ? active : active & negate(whole));
+            write_pixels(workspace, spots, count, encode_pixel(xyz(color), splat(1), view->gamma));
+        const uint32_t to_sums =
+            mask_bits(layered ? active : active & negate(is_whole(view, load_int(spots))));
         if (to_sums)
             add_to_sums(workspace, spots, to_sums, color, layered);
     }
 }
 
-/* The commonest case gets a loop of its own. */
+/* The commonest case gets code of its own. */
 static void shade_batch(tile *workspace, const batch *alike, size_t begin, size_t end,
                         bool layered) {
-    const material_constants *material = alike->what.material;
-    const shading_needs needs = {
-        alike->what.kind == TRIANGLES ? alike->what.view->shading : PHONG_PHONG,
-        material->follows_uvs[0] || material->follows_uvs[1] || material->workflow != PHONG_CLASSIC,
-        solidity_of(material, alike->what.geometry) == BLENDED};
-    if (needs.mode == PHONG_PHONG && !needs.maps && !layered)
-        shade_range(workspace, alike, (shading_needs){PHONG_PHONG, false, false}, begin, end,
-                    false);
-    else
-        shade_range(workspace, alike, needs, begin, end, layered);
+    const shading_needs needs = needs_of(&alike->what);
+    const bool plain =
+        needs.mode == PHONG_PHONG && !needs.colors && !needs.quads && !needs.maps && !layered;
+    for (size_t first = begin; plain && first < end; first += STRIP)
+        shade_strip(workspace, alike, (shading_needs){PHONG_PHONG}, first, end - first, false);
+    for (size_t first = begin; !plain && first < end; first += STRIP)
+        shade_strip(workspace, alike, needs, first, end - first, layered);
 }
 
 static void find_id_range(const uint32_t *ids, size_t count, uint32_t *lowest, uint32_t *highest) {

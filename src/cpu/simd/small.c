@@ -7,11 +7,8 @@ KERNEL vint covered_samples(const screen_triangle *t, const edge edges[3], vint 
                             int span) {
     vint rows[3], outside = splat_int(0);
     UNROLLED
-    for (int k = 0; k < 3; k++) {
-        /* Whole pixels add multiples of SUBPIXELS, so dividing by that keeps the sign. */
-        rows[k] = (edges[k].a * (x - t->x[k]) + edges[k].b * (y - t->y[k]) + edges[k].bias) >>
-                  SUBPIXEL_BITS;
-    }
+    for (int k = 0; k < 3; k++)
+        rows[k] = edge_at(t, k, &edges[k], x, y);
     int32_t tested = 0;
     UNROLLED
     for (int row = 0; row < span; row++) {
@@ -63,7 +60,7 @@ KERNEL void find_hits(tile *workspace, const triangles *batch, vmask active,
                                         to_float(y - t->y[0] + dy * SUBPIXELS));
             const vint block = (pixel_y >> 2) * BLOCKS_ACROSS + (pixel_x >> 2);
             const vint place = (block * samples_per_pixel + sample) * BLOCK_PIXELS +
-                               (pixel_y & 3) * BLOCK + (pixel_x & 3);
+                               place_in_block(pixel_x, pixel_y);
             const vmask in_area = less_int(pixel_x, splat_int(area.x1 + 1)) &
                                   less_int(pixel_y, splat_int(area.y1 + 1));
             append_hits(&hits, left_over & in_area, place, key, batch->ids, batch->surfaces);

@@ -73,9 +73,11 @@ void light_points(const lighting_constants *lighting, const material_constants *
                   const probe *probes, size_t count, phong_terms *terms) PER_ISA(light_points);
 bool locate_on_quad(const probe corners[4], probe *point, float uv[2]) PER_ISA(locate_on_quad);
 
-/* The pixels of a block that the lanes hold, when the first holds pixel number first. */
-KERNEL vint block_x(int first) { return (lane_numbers() + first) & (BLOCK - 1); }
-KERNEL vint block_y(int first) { return (lane_numbers() + first) >> 2; }
+/* A block's pixels wind to and fro, which makes longer runs of one primitive. These take the low
+ * bits. */
+KERNEL vint y_in_block(vint place) { return place >> 2 & 3; }
+KERNEL vint x_in_block(vint place) { return (place ^ -(place >> 2 & 1)) & 3; }
+KERNEL vint place_in_block(vint x, vint y) { return (y & 3) * BLOCK + ((x ^ -(y & 1)) & 3); }
 
 KERNEL vint least_of(const vint at[3]) { return minimum_int(minimum_int(at[0], at[1]), at[2]); }
 KERNEL vint most_of(const vint at[3]) { return maximum_int(maximum_int(at[0], at[1]), at[2]); }

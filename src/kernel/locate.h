@@ -1,0 +1,123 @@
+/* Finds the point of a face that a place in the picture shows. */
+#ifndef PHONG_KERNEL_LOCATE_H
+#define PHONG_KERNEL_LOCATE_H
+
+#include "kernel/face.h"
+#include "kernel/weights.h"
+
+typedef struct face_point {
+    const face *faces;
+    vint slots; /* for each lane, the lane of faces that it lies on */
+    vvec3 corners[4], P;
+    vfloat weights[4];
+    /* For maps: the weights of the triangle's second and third corners, and their change for each
+     * pixel. */
+    vvec2 on_triangle, per_x, per_y;
+} face_point;
+
+/* Each lane's own value of a field of the faces. */
+KERNEL vfloat pick(const face_point *at, vfloat field) { return permute(field, at->slots); }
+KERNEL vvec2 pick2(const face_point *at, vvec2 field) {
+    return (vvec2){pick(at, field.x), pick(at, field.y)};
+}
+KERNEL vvec3 pick3(const face_point *at, vvec3 field) {
+    return (vvec3){pick(at, field.x), pick(at, field.y), pick(at, field.z)};
+}
+KERNEL vvec4 pick4(const face_point *at, vvec4 field) {
+    return with_w(pick3(at, xyz(field)), pick(at, field.w));
+}
+
+/* In view space, and not of unit length. */
+KERNEL vvec3 interpolate_normal(const draw *what, shading_needs needs, const face_point *at) {
+    vvec3 sum = {0};
+    FOR_EACH_CORNER (k, corner_count(needs))
+        sum = mad3(pick3(at, at->faces->normals[k]), grey(at->weights[k]), sum);
+    return normal_to_view(what, sum);
+}
+
+KERNEL vvec4 interpolate_color(shading_needs needs, const face_point *at) {
+    if (needs.mode == PHONG_FLAT)
+        return pick4(at, at->faces->colors[0]);
+    vvec4 sum = {0};
+    FOR_EACH_CORNER (k, corner_count(needs))
+        sum = mad4(pick4(at, at->faces->colors[k]), at->weights[k], sum);
+    return sum;
+}
+
+/* seen holds the corners as they lie across the ray. */
+KERNEL void weigh_corners(primitive_kind kind, const vvec2 seen[3], vfloat weights[4]) {
+    weights[2] = weights[3] = splat(0);
+    if (kind != TRIANGLES) {
+        weights[1] = nearest_on_edge(seen[0], seen[1]);
+        weights[0] = 1.0F - weights[1];
+        return;
+    }
+    barycentric(seen, weights);
+    const vmask outside = is_outside(weights);
+    if (any(outside))
+        clamp_to_face(seen, outside, weights);
+}
+
+/* Spreads the weights over all four corners, in the lanes that are on a convex quad. */
+KERNEL void weigh_quads(face_point *at) {
+    const vmask on_quad = less_int(splat_int(0), bits_of(pick(at, from_bits(at->faces->is_quad))));
+    if (!any(on_quad))
+        return;
+    at->corners[3] = pick3(at, at->faces->corners[3]);
+    vfloat bilinear[4];
+    bilinear_weights(invert_bilinear(at->corners, at->P), bilinear);
+    UNROLLED
+    for (int k = 0; k < 4; k++)
+        at->weights[k] = choose(on_quad, bilinear[k], at->weights[k]);
+}
+
+/* How the second and third weights change as the ray moves along one axis. across holds the other
+ * coordinate of each corner as seen, and steps how far each moves. */
+KERNEL vvec2 weights_change(const face_point *at, const vfloat across[3], const vfloat steps[3],
+                            vfloat inverse_area) {
+    vfloat changes[3];
+    UNROLLED
+    for (int k = 0; k < 3; k++)
+        changes[k] =
+            steps[(k + 1) % 3] * across[(k + 2) % 3] - steps[(k + 2) % 3] * across[(k + 1) % 3];
+    const vfloat total = changes[0] + changes[1] + changes[2];
+    return (vvec2){(changes[1] - at->weights[1] * total) * inverse_area,
+                   (changes[2] - at->weights[2] * total) * inverse_area};
+}
+
+KERNEL void measure_for_maps(const draw *what, const vvec2 seen[3], const vfloat minus_w[3],
+                             face_point *at) {
+    const vfloat scaled =
+        what->view->pixel_size / cross2(sub2(seen[1], seen[0]), sub2(seen[2], seen[0]));
+    at->on_triangle = (vvec2){at->weights[1], at->weights[2]};
+    if (what->kind != TRIANGLES)
+        return;
+    at->per_x = weights_change(at, (vfloat[]){seen[0].y, seen[1].y, seen[2].y}, minus_w, scaled);
+    at->per_y = weights_change(at, (vfloat[]){seen[0].x, seen[1].x, seen[2].x}, minus_w, scaled);
+}
+
+/* place is in pixels from the picture's centre, with y down. */
+KERNEL face_point locate(const draw *what, shading_needs needs, const face *faces, vint slots,
+                         vvec2 place) {
+    const view_constants *view = what->view;
+    const vvec2 ray = {place.x * view->pixel_size, place.y * -view->pixel_size};
+    face_point at = {faces, slots};
+    vvec2 seen[3];
+    vfloat minus_w[3];
+    UNROLLED
+    for (int k = 0; k < 3; k++) {
+        const vvec3 p = at.corners[k] = pick3(&at, faces->corners[k]);
+        minus_w[k] = view->lighting.ortho ? splat(-1) : p.z;
+        seen[k] = (vvec2){mad(ray.x, minus_w[k], p.x), mad(ray.y, minus_w[k], p.y)};
+    }
+    weigh_corners(what->kind, seen, at.weights);
+    if (needs.maps)
+        measure_for_maps(what, seen, minus_w, &at);
+    at.P = mad3(at.corners[0], grey(at.weights[0]),
+                mad3(at.corners[1], grey(at.weights[1]), scale(at.corners[2], at.weights[2])));
+    if (needs.quads)
+        weigh_quads(&at);
+    return at;
+}
+
+#endif
