@@ -1,6 +1,6 @@
 /* From a path to the reader of its format. */
 #include "formats/readers.h"
-#include "formats/side_files.h"
+#include "formats/textures.h"
 
 enum {
     HEAD_BYTES = 64 << 10,   /* from which the format is told */
@@ -75,10 +75,12 @@ static phong_status read_model(model_load *load) {
     if (load->path)
         TRY(ph_scene_add_input(load->scene, load->path, load->error));
     ph_scene_suggest_up(load->scene, format->up);
-    const size_t meshes = ph_scene_mark(load->scene).meshes;
+    const scene_mark before = ph_scene_mark(load->scene);
     TRY(format->read(load));
     ph_input_close(&load->file); /* a pipe's bytes make room for the mesh */
-    return ph_scene_mark(load->scene).meshes == meshes ? add_collected(load) : PHONG_OK;
+    if (ph_scene_mark(load->scene).meshes == before.meshes)
+        TRY(add_collected(load));
+    return ph_textures_decode(load, before.materials);
 }
 
 /* Words the failures that readers return bare. */
@@ -100,6 +102,7 @@ phong_status ph_load_model(model_load *load) {
     ph_input_close(&load->file);
     ph_pool_destroy(load->workers);
     ph_collector_free(&load->mesh);
+    ph_textures_free(load->textures);
     ph_side_files_free(load->sides);
     ph_map_free(&load->warnings);
     return status;

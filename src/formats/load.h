@@ -16,6 +16,7 @@ typedef struct model_load {
     pool *workers;            /* NULL for a small file */
     mesh_collector mesh;      /* goes into the scene after the reader, unless that added meshes */
     struct side_files *sides; /* NULL until the model names one */
+    struct model_textures *textures; /* likewise */
     name_map warnings;
     phong_error *error; /* never NULL */
 } model_load;

@@ -1,1 +1,1 @@
-list(APPEND packages libisal libdeflate libturbojpeg libwebp)
+list(APPEND packages libisal libdeflate libturbojpeg libwebp spng libjpeg stb)
