@@ -120,7 +120,7 @@ void assert_matches_reference(stage *s) {
     phong_mesh meshes[MAX_MODELS];
     for (size_t i = 0; i < s->model_count; i++)
         meshes[i] = s->models[i]->mesh;
-    reference r = reference_create(meshes, s->model_count, &s->view);
+    reference r = reference_create(meshes, s->model_count, s->textures, &s->view);
     const uint32_t empty = empty_rgba(r);
     tally t = {0};
     for (int i = 0; i < image.width * image.height; i++)
@@ -134,4 +134,39 @@ void assert_matches_reference(stage *s) {
         fail_msg("shading %d, %d samples: of %d pixels, %d are wrong and %d more differ on edges; "
                  "the mean error is %.2f",
                  s->view.shading, s->view.samples, t.covered, t.wrong, t.excused, mean);
+}
+
+void check_each_shading(stage *s) {
+    for (s->view.shading = PHONG_PHONG; s->view.shading <= PHONG_FLAT; s->view.shading++)
+        assert_matches_reference(s);
+    s->view.shading = PHONG_PHONG;
+}
+
+static bool runs_here(const char *isa) {
+    phong_error error = {0};
+    phong_renderer *renderer = phong_renderer_create(&(phong_renderer_options){1, isa}, &error);
+    if (!renderer) {
+        assert_int_equal(error.status, PHONG_ERROR_UNSUPPORTED);
+        return false;
+    }
+    assert_string_equal(phong_renderer_describe(renderer).isa, isa);
+    phong_renderer_destroy(renderer);
+    return true;
+}
+
+void check_instruction_sets(stage *s) {
+    static const char *const others[] = {"sse", "avx2", "avx512", "neon"};
+    assert_true(runs_here("scalar"));
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        if (!runs_here(others[i]))
+            continue;
+        s->options.isa = "scalar";
+        const phong_image plain = redraw(s);
+        s->options.isa = others[i];
+        const difference d = compare(plain, redraw(s));
+        if (d.worst_alpha > 0 || d.worst > 1)
+            fail_msg("%s, shading %d, %d samples: alpha differs by %d and colour by %d", others[i],
+                     s->view.shading, s->view.samples, d.worst_alpha, d.worst);
+    }
+    s->options.isa = NULL;
 }

@@ -32,5 +32,10 @@ difference compare(phong_image a, phong_image b);
 /* Draws the stage with both renderers. At one sample they must be within one level, away from
  * edges. With more, the mean error over the pixels that show the model must be under one level. */
 void assert_matches_reference(stage *s);
+/* The same in all three modes, ending in Phong shading. */
+void check_each_shading(stage *s);
+
+/* Redraws with each one that runs here: the same alpha as the scalar one, and within one level. */
+void check_instruction_sets(stage *s);
 
 #endif

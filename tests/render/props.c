@@ -72,7 +72,7 @@ void add_still_life(stage *s, uint32_t segments) {
     POLYGON(green, {-1.5, -0.5, 0.9}, {1.5, -0.5, -0.4}, {1.4, 1, -0.5}, {-1.2, 0.9, 0.6});
     green->material.diffuse = phong_hex(0x40e060);
     green->material.transparency = 0.6F;
-    POLYGON(blue, {0.9, -0.4, 1.6}, {-0.7, -0.4, -1.5}, {0.1, 1.3, 0.2});
+    POLYGON(blue, {1.4, -0.4, 0.9}, {-1.3, -0.4, -1.1}, {0.1, 1.3, 0.2});
     blue->material.diffuse = phong_hex(0x4060f0);
     blue->material.transparency = 0.3F;
     add_three_lights(s);

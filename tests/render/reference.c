@@ -55,7 +55,8 @@ static void bound(const reference *r, triangle *t) {
     }
 }
 
-reference reference_create(const phong_mesh *meshes, size_t count, const phong_view *view) {
+reference reference_create(const phong_mesh *meshes, size_t count, const phong_image *textures,
+                           const phong_view *view) {
     reference r = {.view = view, .back = unit(minus(view->camera->eye, view->camera->target))};
     r.right = unit(cross(view->camera->up, r.back));
     r.up = cross(r.back, r.right);
@@ -65,34 +66,59 @@ reference reference_create(const phong_mesh *meshes, size_t count, const phong_v
             meshes[i].face_count * (meshes[i].instance_count ? meshes[i].instance_count : 1);
     r.polygons = test_malloc(polygons * sizeof *r.polygons);
     r.triangles = test_malloc(polygons * REFERENCE_MAX_CORNERS * sizeof *r.triangles);
-    for (size_t i = 0; i < count; i++)
-        reference_add_mesh(&r, &meshes[i]);
+    r.map_count = count * PHONG_MAP_KINDS;
+    r.maps = test_calloc(r.map_count, sizeof *r.maps);
+    for (size_t i = 0; i < count; i++) {
+        reference_load_maps(&r, meshes[i].material, textures, r.maps + i * PHONG_MAP_KINDS);
+        reference_add_mesh(&r, &meshes[i], r.maps + i * PHONG_MAP_KINDS);
+    }
     for (size_t i = 0; i < r.triangle_count; i++)
         bound(&r, &r.triangles[i]);
     return r;
 }
 
 void reference_destroy(reference *r) {
+    for (size_t i = 0; i < r->map_count; i++)
+        pyramid_destroy(&r->maps[i]);
+    test_free(r->maps);
     test_free(r->polygons);
     test_free(r->triangles);
 }
 
 /* Möller and Trumbore, "Fast, minimum storage ray-triangle intersection", 1997. */
-static bool intersect(ray sight, const triangle *t, hit *h) {
+static hit meet_plane(ray sight, const triangle *t) {
     const vertex *corners = t->polygon->corners;
     const vec A = corners[t->corners[0]].position, AO = minus(sight.origin, A);
     const vec AB = minus(corners[t->corners[1]].position, A);
     const vec AC = minus(corners[t->corners[2]].position, A);
     const vec p = cross(sight.direction, AC), q = cross(AO, AB);
     const double facing = dot(AB, p), b = dot(AO, p) / facing, c = dot(sight.direction, q) / facing;
-    if (!(b >= 0 && c >= 0 && b + c <= 1))
+    return (hit){.triangle = t,
+                 .position = plus(A, plus(times(b, AB), times(c, AC))),
+                 .barycentric = {1 - b - c, b, c},
+                 .depth = dot(AC, q) / facing,
+                 .from_behind = (facing < 0) != t->polygon->mirrored};
+}
+
+static bool intersect(const reference *r, double x, double y, const triangle *t, hit *h) {
+    *h = meet_plane(ray_through(r, x, y), t);
+    if (!(h->barycentric.y >= 0 && h->barycentric.z >= 0 &&
+          h->barycentric.y + h->barycentric.z <= 1))
         return false;
-    *h = (hit){.triangle = t,
-               .position = plus(A, plus(times(b, AB), times(c, AC))),
-               .barycentric = {1 - b - c, b, c},
-               .depth = dot(AC, q) / facing,
-               .from_behind = (facing < 0) != t->polygon->mirrored};
+    const double step = 1e-4;
+    const vec right = meet_plane(ray_through(r, x + step, y), t).barycentric;
+    const vec below = meet_plane(ray_through(r, x, y + step), t).barycentric;
+    h->rightward = times(1 / step, minus(right, h->barycentric));
+    h->downward = times(1 / step, minus(below, h->barycentric));
     return true;
+}
+
+/* Before transmission. */
+static double opacity_at(const hit *h) {
+    const phong_material *m = h->triangle->polygon->material;
+    if (m->alpha == PHONG_ALPHA_CUT_OUT && reference_alpha(h) < m->alpha_cutoff)
+        return 0;
+    return (1.0 - m->transparency) * (m->alpha == PHONG_ALPHA_BLEND ? reference_alpha(h) : 1);
 }
 
 static bool is_drawn(const phong_view *view, const hit *h) {
@@ -109,17 +135,26 @@ static bool hides(const hit *later, const hit *earlier) {
 }
 
 static premultiplied over(vec color, double alpha, premultiplied behind) {
-    const vec clamped = {saturate(color.x), saturate(color.y), saturate(color.z)};
-    return (premultiplied){plus(times(alpha, clamped), times(1 - alpha, behind.color)),
+    return (premultiplied){plus(times(alpha, clamped(color)), times(1 - alpha, behind.color)),
                            alpha + (1 - alpha) * behind.alpha};
 }
 
-static premultiplied trace(const reference *r, ray sight, const triangle *const *candidates,
-                           size_t count) {
+/* Transmission takes nothing off a highlight. No colour can outshine its alpha, so a bright one
+ * gives some of the opacity back. */
+static premultiplied lay_over(const reference *r, const hit *h, premultiplied behind) {
+    const radiance light = reference_shade(r, h);
+    const double kept = 1 - 0.75 * h->triangle->polygon->material->transmission;
+    const vec color = clamped(plus(times(kept, light.body), light.highlight));
+    const double cover = fmax(kept, largest(color));
+    return over(times(1 / cover, color), cover * opacity_at(h), behind);
+}
+
+static premultiplied trace(const reference *r, double x, double y,
+                           const triangle *const *candidates, size_t count) {
     hit layers[MAX_LAYERS], h; /* nearest first */
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!intersect(sight, candidates[i], &h) || !is_drawn(r->view, &h))
+        if (!intersect(r, x, y, candidates[i], &h) || !is_drawn(r->view, &h) || opacity_at(&h) == 0)
             continue;
         assert_true(found < MAX_LAYERS);
         size_t place = found++;
@@ -128,15 +163,14 @@ static premultiplied trace(const reference *r, ray sight, const triangle *const 
         layers[place] = h;
     }
     for (size_t i = 0; i < found; i++)
-        if (layers[i].triangle->polygon->material->transparency == 0)
+        if (opacity_at(&layers[i]) == 1 && layers[i].triangle->polygon->material->transmission == 0)
             found = i + 1;
 
     premultiplied sample = {0};
     if (r->view->background)
         sample = over(reference_decode(r, *r->view->background), 1, sample);
     while (found-- > 0)
-        sample = over(reference_shade(r, &layers[found]),
-                      1.0 - layers[found].triangle->polygon->material->transparency, sample);
+        sample = lay_over(r, &layers[found], sample);
     return sample;
 }
 
@@ -159,9 +193,8 @@ void reference_pixel(const reference *r, int x, int y, double dx, double dy, dou
     const int(*positions)[2] = samples == 1 ? positions_1 : several;
     premultiplied sum = {0};
     for (int i = 0; i < samples; i++) {
-        const ray sight =
-            ray_through(r, x + dx + positions[i][0] / 16.0, y + dy + positions[i][1] / 16.0);
-        const premultiplied sample = trace(r, sight, candidates, count);
+        const premultiplied sample = trace(r, x + dx + positions[i][0] / 16.0,
+                                           y + dy + positions[i][1] / 16.0, candidates, count);
         sum = (premultiplied){plus(sum.color, sample.color), sum.alpha + sample.alpha};
     }
     const vec straight = times(sum.alpha > 0 ? 1 / sum.alpha : 0, sum.color);

@@ -6,21 +6,22 @@
 #ifndef PHONG_TESTS_RENDER_REFERENCE_H
 #define PHONG_TESTS_RENDER_REFERENCE_H
 
-#include "render/vec.h"
+#include "render/reference_texture.h"
 
 enum { REFERENCE_MAX_CORNERS = 16 };
 
 typedef struct vertex {
-    vec position, normal, color;
+    vec position, normal, color, uvs[2];
 } vertex;
 
 /* A polygon of one instance, in the world. Its normals point to its front. */
 typedef struct polygon {
     const phong_material *material;
+    const pyramid *maps; /* one for each kind */
     uint32_t count;
     vertex corners[REFERENCE_MAX_CORNERS];
     vertex mean; /* of the corners, with the Newell normal */
-    bool mirrored, convex;
+    bool mirrored, convex, has_uvs[2];
 } polygon;
 
 typedef struct triangle {
@@ -32,6 +33,8 @@ typedef struct triangle {
 typedef struct reference {
     const phong_view *view;
     vec right, up, back; /* the camera's axes */
+    pyramid *maps;       /* each kind for each mesh */
+    size_t map_count;
     polygon *polygons;
     size_t polygon_count;
     triangle *triangles; /* in the order of the meshes, instances and faces */
@@ -41,12 +44,19 @@ typedef struct reference {
 typedef struct hit {
     const triangle *triangle;
     vec position, barycentric;
+    vec rightward, downward; /* how fast the barycentric coordinates change, per pixel */
     double depth;
     bool from_behind;
 } hit;
 
-/* The meshes and the view must outlast it. */
-reference reference_create(const phong_mesh *meshes, size_t count, const phong_view *view);
+/* The light that a surface sends to the eye. */
+typedef struct radiance {
+    vec body, highlight;
+} radiance;
+
+/* The meshes and the view must outlast it. Texture number 1 is textures[0]. */
+reference reference_create(const phong_mesh *meshes, size_t count, const phong_image *textures,
+                           const phong_view *view);
 void reference_destroy(reference *r);
 
 /* RGBA from 0 to 255, not yet rounded, with the samples moved by dx and dy pixels. */
@@ -61,8 +71,17 @@ static inline bool is_two_sided(const phong_view *view, const polygon *p) {
                                          : view->cull == PHONG_CULL_NONE;
 }
 
-void reference_add_mesh(reference *r, const phong_mesh *mesh);
+void reference_add_mesh(reference *r, const phong_mesh *mesh, const pyramid *maps);
 vec reference_decode(const reference *r, phong_color color);
-vec reference_shade(const reference *r, const hit *h);
+radiance reference_shade(const reference *r, const hit *h);
+
+void reference_load_maps(const reference *r, const phong_material *m, const phong_image *textures,
+                         pyramid *maps);
+/* Opaque white where the material has no such map. */
+texel reference_map(const hit *h, phong_map_kind kind);
+double reference_alpha(const hit *h);
+double reference_occlusion(const hit *h);
+/* N is the unit shading normal, on the polygon's front. */
+vec reference_mapped_normal(const hit *h, vec N);
 
 #endif

@@ -168,15 +168,24 @@ static void add_triangles(reference *r, const polygon *p) {
     }
 }
 
-static void add_instance(reference *r, const phong_mesh *mesh, const vec *normals,
-                         const double *transform) {
+static vec uv_at(const float *uvs, size_t i) {
+    return uvs ? (vec){uvs[2 * i], uvs[2 * i + 1], 0} : (vec){0};
+}
+
+static void add_instance(reference *r, const phong_mesh *mesh, const pyramid *maps,
+                         const vec *normals, const double *transform) {
     for (size_t face = 0, corner = 0; face < mesh->face_count; face++) {
         polygon *p = &r->polygons[r->polygon_count++];
-        *p = (polygon){.material = mesh->material, .count = mesh->face_sizes[face]};
+        *p = (polygon){.material = mesh->material,
+                       .maps = maps,
+                       .count = mesh->face_sizes[face],
+                       .has_uvs = {mesh->uvs[0] != NULL, mesh->uvs[1] != NULL}};
         for (uint32_t i = 0; i < p->count; i++, corner++) {
             const uint32_t index = mesh->indices[corner];
-            p->corners[i] = (vertex){position_at(mesh, index), normals[corner],
-                                     mesh->colors ? vec_at(mesh->colors, index) : (vec){1, 1, 1}};
+            p->corners[i] = (vertex){position_at(mesh, index),
+                                     normals[corner],
+                                     mesh->colors ? vec_at(mesh->colors, index) : (vec){1, 1, 1},
+                                     {uv_at(mesh->uvs[0], index), uv_at(mesh->uvs[1], index)}};
         }
         if (transform)
             place(p, transform);
@@ -185,11 +194,11 @@ static void add_instance(reference *r, const phong_mesh *mesh, const vec *normal
     }
 }
 
-void reference_add_mesh(reference *r, const phong_mesh *mesh) {
+void reference_add_mesh(reference *r, const phong_mesh *mesh, const pyramid *maps) {
     vec *normals = reference_normals(mesh);
     if (mesh->instance_count == 0)
-        add_instance(r, mesh, normals, NULL);
+        add_instance(r, mesh, maps, normals, NULL);
     for (size_t i = 0; i < mesh->instance_count; i++)
-        add_instance(r, mesh, normals, mesh->transforms + 16 * i);
+        add_instance(r, mesh, maps, normals, mesh->transforms + 16 * i);
     test_free(normals);
 }

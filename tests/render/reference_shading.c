@@ -1,18 +1,22 @@
 /* The reflection equation, and where each mode evaluates it. */
 #include "render/reference.h"
 
-static double decode_channel(double c, double gamma) {
-    if (gamma != PHONG_GAMMA_SRGB)
-        return pow(c, gamma);
-    return c <= 0.04045 ? c / 12.92 : pow((c + 0.055) / 1.055, 2.4);
-}
+/* The material at one pixel, with its maps. */
+typedef struct finish {
+    const phong_material *material;
+    vec Ke, Kd, Ks, Ia;
+    texel decal; /* lies over Kd and the vertex colour */
+    double n;
+    bool blinn;
+    bool has_vertex_color; /* already, in Kd */
+} finish;
 
 vec reference_decode(const reference *r, phong_color c) {
     if (!c.encoded)
         return (vec){c.r, c.g, c.b};
     const double gamma = r->view->gamma;
-    return (vec){decode_channel(c.r, gamma), decode_channel(c.g, gamma),
-                 decode_channel(c.b, gamma)};
+    return (vec){reference_decode_channel(c.r, gamma), reference_decode_channel(c.g, gamma),
+                 reference_decode_channel(c.b, gamma)};
 }
 
 static vec toward_eye(const reference *r, vec P) {
@@ -40,21 +44,66 @@ static double arriving(const reference *r, const phong_light *light, vec P, vec 
     return f * t * t;
 }
 
-static double highlight(const phong_material *m, vec N, vec L, vec V) {
+static vec mix(vec a, vec b, double share) { return plus(times(1 - share, a), times(share, b)); }
+
+static vec mapped(const reference *r, const hit *h, phong_color color, phong_map_kind kind) {
+    return product(reference_decode(r, color), reference_map(h, kind).color);
+}
+
+/* The product's own choice of Kd, Ks and n for glTF's materials. */
+static void apply_workflow(const reference *r, const hit *h, vec vertex_color, finish *f) {
+    const phong_material *m = f->material;
+    const vec plastic = {0.04, 0.04, 0.04}, base = product(f->Kd, vertex_color);
+    vec F0 = f->Ks, scattered = base;
+    double roughness = 1 - (1.0 - m->roughness) * reference_map(h, PHONG_MAP_SPECULAR).alpha;
+    if (m->workflow == PHONG_METALLIC_ROUGHNESS) {
+        const vec map = reference_map(h, PHONG_MAP_METALLIC_ROUGHNESS).color;
+        roughness = m->roughness * map.y;
+        F0 = mix(plastic, base, m->metallic * map.z);
+        scattered = times(1 - m->metallic * map.z, base);
+    }
+    if (r->view->shading != PHONG_PHONG)
+        roughness = m->roughness;
+    f->n = fmax(2 / pow(fmax(roughness, 0.25), 4) - 2, 1);
+    f->Ks = times(fmin(f->n / 8 + 1, 0.7 / largest(F0)) * fmin(f->n / 10, 1), F0);
+    f->Kd = plus(scattered, times(0.75, clamped(minus(F0, plastic))));
+    f->blinn = f->has_vertex_color = true;
+}
+
+static finish finish_at(const reference *r, const hit *h, vec vertex_color) {
+    const phong_material *m = h->triangle->polygon->material;
+    finish f = {m,
+                .Ke = mapped(r, h, m->emissive, PHONG_MAP_EMISSIVE),
+                .Kd = mapped(r, h, m->diffuse, PHONG_MAP_DIFFUSE),
+                .Ks = mapped(r, h, m->specular, PHONG_MAP_SPECULAR),
+                .Ia = times(reference_occlusion(h), reference_decode(r, *r->view->ambient)),
+                .n = m->shininess,
+                .blinn = m->highlight == PHONG_HIGHLIGHT_BLINN};
+    if (m->alpha == PHONG_ALPHA_DECAL && m->maps[PHONG_MAP_DIFFUSE].texture) {
+        f.Kd = reference_decode(r, m->diffuse);
+        f.decal = (texel){reference_map(h, PHONG_MAP_DIFFUSE).color, reference_alpha(h)};
+    }
+    if (m->workflow != PHONG_CLASSIC && !m->unlit)
+        apply_workflow(r, h, vertex_color, &f);
+    return f;
+}
+
+static double highlight(const finish *k, vec N, vec L, vec V) {
     const vec R = minus(times(2 * dot(N, L), N), L), H = unit(plus(L, V));
-    const double base = m->highlight == PHONG_HIGHLIGHT_BLINN ? dot(N, H) : dot(R, V);
-    return base > 0 ? pow(base, m->shininess) : 0;
+    const double base = k->blinn ? dot(N, H) : dot(R, V);
+    return base > 0 ? pow(base, k->n) : 0;
 }
 
 /* I = Ke + Ka Ia + sum of f I (Kd N.L + Ks S). side is -1 on a back face. */
-static vec intensity(const reference *r, const phong_material *m, vertex at, double side) {
+static radiance intensity(const reference *r, const finish *k, vertex at, double side) {
+    const phong_material *m = k->material;
     const vec N = times(side, unit(at.normal)), V = toward_eye(r, at.position);
-    const vec Ke = reference_decode(r, m->emissive), Ks = reference_decode(r, m->specular);
-    const vec Kd = product(reference_decode(r, m->diffuse), at.color);
+    const vec tinted = k->has_vertex_color ? k->Kd : product(k->Kd, at.color);
+    const vec Kd = mix(tinted, k->decal.color, k->decal.alpha);
     const vec Ka = m->has_ambient ? reference_decode(r, m->ambient) : Kd;
     if (m->unlit)
-        return plus(Ke, Kd);
-    vec I = plus(Ke, product(Ka, reference_decode(r, *r->view->ambient)));
+        return (radiance){plus(k->Ke, Kd)};
+    radiance I = {plus(k->Ke, product(Ka, k->Ia))};
     for (size_t j = 0; j < r->view->light_count; j++) {
         const phong_light *light = &r->view->lights[j];
         vec L;
@@ -62,8 +111,8 @@ static vec intensity(const reference *r, const phong_material *m, vertex at, dou
         if (dot(N, L) <= 0)
             continue;
         const vec Ij = times(light->intensity, reference_decode(r, light->color));
-        const vec reflected = plus(times(dot(N, L), Kd), times(highlight(m, N, L, V), Ks));
-        I = plus(I, times(f, product(Ij, reflected)));
+        I.body = plus(I.body, times(f * dot(N, L), product(Ij, Kd)));
+        I.highlight = plus(I.highlight, times(f * highlight(k, N, L, V), product(Ij, k->Ks)));
     }
     return I;
 }
@@ -87,11 +136,12 @@ static void bilinear_weights(const polygon *quad, vec P, double weights[4]) {
     weights[3] = (1 - u) * v;
 }
 
-vec reference_shade(const reference *r, const hit *h) {
+radiance reference_shade(const reference *r, const hit *h) {
     const polygon *p = h->triangle->polygon;
     if (r->view->shading == PHONG_FLAT) {
+        const finish k = finish_at(r, h, p->mean.color);
         const bool faces_eye = dot(p->mean.normal, toward_eye(r, p->mean.position)) >= 0;
-        return intensity(r, p->material, p->mean, faces_eye || !is_two_sided(r->view, p) ? 1 : -1);
+        return intensity(r, &k, p->mean, faces_eye || !is_two_sided(r->view, p) ? 1 : -1);
     }
     double weights[REFERENCE_MAX_CORNERS] = {0};
     weights[h->triangle->corners[0]] = h->barycentric.x;
@@ -100,17 +150,22 @@ vec reference_shade(const reference *r, const hit *h) {
     if (p->count == 4 && p->convex && r->view->quads == PHONG_QUADS_BILINEAR)
         bilinear_weights(p, h->position, weights);
 
-    const double side = h->from_behind ? -1 : 1;
-    if (r->view->shading == PHONG_GOURAUD) {
-        vec I = {0};
-        for (uint32_t i = 0; i < p->count; i++)
-            I = plus(I, times(weights[i], intensity(r, p->material, p->corners[i], side)));
-        return I;
-    }
     vertex between = {h->position};
     for (uint32_t i = 0; i < p->count; i++) {
         between.normal = plus(between.normal, times(weights[i], p->corners[i].normal));
         between.color = plus(between.color, times(weights[i], p->corners[i].color));
     }
-    return intensity(r, p->material, between, side);
+    const finish k = finish_at(r, h, between.color);
+    const double side = h->from_behind ? -1 : 1;
+    if (r->view->shading == PHONG_GOURAUD) {
+        radiance I = {0};
+        for (uint32_t i = 0; i < p->count; i++) {
+            const radiance corner = intensity(r, &k, p->corners[i], side);
+            I.body = plus(I.body, times(weights[i], corner.body));
+            I.highlight = plus(I.highlight, times(weights[i], corner.highlight));
+        }
+        return I;
+    }
+    between.normal = reference_mapped_normal(h, unit(between.normal));
+    return intensity(r, &k, between, side);
 }

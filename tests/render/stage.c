@@ -43,6 +43,8 @@ model *add_model(stage *s) {
 void clear_models(stage *s) {
     while (s->model_count > 0)
         free(s->models[--s->model_count]);
+    while (s->texture_count > 0)
+        free(s->textures[--s->texture_count].pixels);
 }
 
 uint32_t add_vertex(model *m, vec position) {
@@ -85,6 +87,12 @@ void set_color(model *m, size_t vertex, vec color) {
     m->mesh.colors = store(m->colors, vertex, color);
 }
 
+void set_uv(model *m, int set, size_t vertex, double u, double v) {
+    m->uvs[set][2 * vertex] = (float)u;
+    m->uvs[set][2 * vertex + 1] = (float)v;
+    m->mesh.uvs[set] = m->uvs[set];
+}
+
 void make_unlit(model *m, uint32_t rrggbb) {
     m->material = (phong_material){.diffuse = phong_hex(rrggbb), .unlit = true};
 }
@@ -98,6 +106,21 @@ void reverse_face(model *m, size_t face) {
         corners[i] = corners[j];
         corners[j] = kept;
     }
+}
+
+uint32_t add_texture(stage *s, int width, int height) {
+    uint8_t *pixels = calloc((size_t)width * (size_t)height, 4);
+    if (!pixels || s->texture_count == MAX_TEXTURES)
+        abort();
+    s->textures[s->texture_count] = (phong_image){pixels, width, height};
+    return ++s->texture_count;
+}
+
+void set_texel(stage *s, uint32_t texture, int x, int y, uint32_t rrggbbaa) {
+    const phong_image image = s->textures[texture - 1];
+    for (int channel = 0; channel < 4; channel++)
+        image.pixels[4 * (y * image.width + x) + channel] =
+            (uint8_t)(rrggbbaa >> (24 - 8 * channel));
 }
 
 void set_background(stage *s, phong_color color) {
@@ -128,6 +151,10 @@ phong_scene *build_scene(stage *s) {
     phong_scene_destroy(s->scene);
     s->scene = phong_scene_create();
     assert_non_null(s->scene);
+    for (uint32_t i = 0, number; i < s->texture_count; i++) {
+        assert_ok(phong_scene_add_texture(s->scene, &s->textures[i], &number, &error));
+        assert_int_equal(number, i + 1);
+    }
     for (size_t i = 0; i < s->model_count; i++)
         assert_ok(phong_scene_add_mesh(s->scene, &s->models[i]->mesh, &error));
     return s->scene;

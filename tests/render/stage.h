@@ -5,14 +5,14 @@
 #include "render/vec.h"
 #include "support/check.h"
 
-enum { MAX_MODELS = 8, MAX_VERTICES = 12000, MAX_LIGHTS = 40, MAX_PICTURES = 4 };
+enum { MAX_MODELS = 8, MAX_VERTICES = 12000, MAX_LIGHTS = 40, MAX_PICTURES = 4, MAX_TEXTURES = 16 };
 
 typedef struct model {
-    phong_mesh mesh; /* points into the rest; its normals and colours start switched off */
+    phong_mesh mesh; /* points into the rest; normals, colours and uvs start switched off */
     phong_material material;
     size_t corner_count;
     double positions[3 * MAX_VERTICES];
-    float normals[3 * MAX_VERTICES], colors[3 * MAX_VERTICES];
+    float normals[3 * MAX_VERTICES], colors[3 * MAX_VERTICES], uvs[2][2 * MAX_VERTICES];
     uint32_t face_sizes[2 * MAX_VERTICES], indices[6 * MAX_VERTICES];
 } model;
 
@@ -24,6 +24,8 @@ typedef struct stage {
     phong_renderer_options options;
     model *models[MAX_MODELS];
     size_t model_count;
+    phong_image textures[MAX_TEXTURES]; /* from number 1 */
+    uint32_t texture_count;
     phong_scene *scene;
     phong_image pictures[MAX_PICTURES];
     size_t picture_count;
@@ -42,6 +44,7 @@ static inline phong_color grey(float value) { return (phong_color){value, value,
 
 /* An empty mesh of a glossy orange. */
 model *add_model(stage *s);
+/* And their textures. */
 void clear_models(stage *s);
 uint32_t add_vertex(model *m, vec position);
 void add_face(model *m, const uint32_t *indices, uint32_t count);
@@ -50,12 +53,18 @@ void add_polygon(model *m, const vec *corners, uint32_t count);
 #define POLYGON(m, ...)                                                                            \
     add_polygon(m, (vec[]){__VA_ARGS__}, sizeof((vec[]){__VA_ARGS__}) / sizeof(vec))
 
-/* Turn the model's normals or colours on. */
+/* Turn the model's normals, colours or a set of texture coordinates on. */
 void set_normal(model *m, size_t vertex, vec normal);
 void set_color(model *m, size_t vertex, vec color);
+void set_uv(model *m, int set, size_t vertex, double u, double v);
 
 void make_unlit(model *m, uint32_t rrggbb);
 void reverse_face(model *m, size_t face);
+
+/* Returns its number. Its texels start as transparent black. */
+uint32_t add_texture(stage *s, int width, int height);
+/* y counts from the top. */
+void set_texel(stage *s, uint32_t texture, int x, int y, uint32_t rrggbbaa);
 
 void set_background(stage *s, phong_color color);
 

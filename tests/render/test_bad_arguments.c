@@ -1,6 +1,7 @@
 /* A description that makes no sense gets an error of one line, and harms nothing. */
 #include "render/pictures.h"
 #include "render/props.h"
+#include "render/textures.h"
 
 #include <string.h>
 
@@ -123,6 +124,54 @@ STAGE_TEST(bad_meshes) {
     assert_refused_with(add_mesh, transform[3], NAN);
 }
 
+STAGE_TEST(bad_maps) {
+    const uint32_t texture = add_confetti(s, 2, 2);
+    phong_material *m = &set_scene(s)->material;
+    for (phong_map *map = m->maps; map < m->maps + PHONG_MAP_KINDS; map++) {
+        map->texture = texture;
+        assert_refused_with(add_mesh, map->texture, texture + 1);
+        assert_refused_with(add_mesh, map->texture, UINT32_MAX);
+        assert_refused_with(add_mesh, map->wrap_u, (phong_wrap)3);
+        assert_refused_with(add_mesh, map->wrap_v, (phong_wrap)-1);
+        assert_refused_with(add_mesh, map->transform[0], NAN);
+        assert_refused_with(add_mesh, map->transform[5], INFINITY);
+        assert_refused_with(add_mesh, map->strength, NAN);
+    }
+    assert_refused_with(add_mesh, m->alpha, (phong_alpha)4);
+    assert_refused_with(add_mesh, m->alpha_cutoff, NAN);
+    assert_refused_with(add_mesh, m->workflow, (phong_workflow)3);
+    assert_refused_with(add_mesh, m->transmission, 1.5F);
+    assert_refused_with(add_mesh, m->metallic, -1);
+    assert_refused_with(add_mesh, m->roughness, NAN);
+}
+
+/* A texture that is refused must not take up a number. */
+static phong_status add_first_texture(stage *s, phong_error *error) {
+    phong_scene *scene = phong_scene_create();
+    uint32_t number = 0;
+    const phong_status status = phong_scene_add_texture(scene, &s->textures[0], &number, error);
+    if (status != PHONG_OK)
+        assert_int_equal(phong_scene_add_texture(scene, &s->textures[1], &number, NULL), PHONG_OK);
+    assert_int_equal(number, 1);
+    phong_scene_destroy(scene);
+    return status;
+}
+
+STAGE_TEST(bad_textures) {
+    uint32_t number = add_confetti(s, 3, 2);
+    add_confetti(s, 1, 1);
+    phong_image *image = &s->textures[0];
+    assert_refused_with(add_first_texture, image->pixels, NULL);
+    assert_refused_with(add_first_texture, image->width, 0);
+    assert_refused_with(add_first_texture, image->height, -1);
+    assert_refused_with(add_first_texture, image->width, PHONG_MAX_TEXTURE_SIZE + 1);
+    assert_refused_with(add_first_texture, image->height, INT32_MAX);
+    assert_refused_with(add_first_texture, image->stride, 11);
+    assert_refused(phong_scene_add_texture(NULL, image, &number, &error));
+    assert_refused(phong_scene_add_texture(build_scene(s), NULL, &number, &error));
+    assert_refused(phong_scene_add_texture(s->scene, image, NULL, &error));
+}
+
 STAGE_TEST(a_face_with_a_non_finite_corner_is_dropped_with_a_warning) {
     model *m = set_scene(s);
     const phong_image clean = redraw(s);
@@ -194,6 +243,8 @@ int main(void) {
         stage_test(bad_cameras),
         stage_test(bad_lights),
         stage_test(bad_meshes),
+        stage_test(bad_maps),
+        stage_test(bad_textures),
         stage_test(a_face_with_a_non_finite_corner_is_dropped_with_a_warning),
         stage_test(bad_calls_leave_the_renderer_working),
         cmocka_unit_test(bad_renderers),

@@ -1,39 +1,11 @@
 /* What must not change a picture: the instruction set, the scale, the place and the row stride. */
 #include "render/pictures.h"
 #include "render/props.h"
+#include "render/textures.h"
 
 #include <string.h>
 
-static bool runs_here(const char *isa) {
-    phong_error error = {0};
-    phong_renderer *renderer = phong_renderer_create(&(phong_renderer_options){1, isa}, &error);
-    if (!renderer) {
-        assert_int_equal(error.status, PHONG_ERROR_UNSUPPORTED);
-        return false;
-    }
-    assert_string_equal(phong_renderer_describe(renderer).isa, isa);
-    phong_renderer_destroy(renderer);
-    return true;
-}
-
-static void check_instruction_sets(stage *s) {
-    static const char *const others[] = {"sse", "avx2", "avx512", "neon"};
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
-        if (!runs_here(others[i]))
-            continue;
-        s->options.isa = "scalar";
-        const phong_image plain = redraw(s);
-        s->options.isa = others[i];
-        const difference d = compare(plain, redraw(s));
-        if (d.worst_alpha > 0 || d.worst > 1)
-            fail_msg("%s, shading %d, %d samples: alpha differs by %d and colour by %d", others[i],
-                     s->view.shading, s->view.samples, d.worst_alpha, d.worst);
-    }
-}
-
-STAGE_TEST(every_instruction_set_draws_the_same) {
-    assert_true(runs_here("scalar"));
-    add_still_life(s, 40);
+static void check_instruction_sets_in_every_mode(stage *s) {
     build_scene(s);
     s->view.width = 101;
     for (int i = 0; i < 9; i++) {
@@ -42,6 +14,27 @@ STAGE_TEST(every_instruction_set_draws_the_same) {
         s->camera.ortho = i % 4 == 3;
         check_instruction_sets(s);
     }
+}
+
+STAGE_TEST(every_instruction_set_draws_the_same) {
+    add_still_life(s, 40);
+    check_instruction_sets_in_every_mode(s);
+}
+
+/* A blended map's alpha is a colour, which may round either way, so there is a background. */
+STAGE_TEST(every_instruction_set_draws_the_same_maps) {
+    add_textured_still_life(s, 40);
+    set_background(s, grey(1));
+    check_instruction_sets_in_every_mode(s);
+}
+
+STAGE_TEST(every_instruction_set_cuts_the_same_holes) {
+    phong_material *m = &add_mapped_ring(s)->material;
+    m->maps[PHONG_MAP_DIFFUSE].texture = add_clouds(s, 45, 32);
+    m->alpha = PHONG_ALPHA_CUT_OUT;
+    m->alpha_cutoff = 0.5F;
+    s->view.height = 200;
+    check_instruction_sets_in_every_mode(s);
 }
 
 /* Unlit, in random colours, so that any other winner of any sample shows. */
@@ -97,7 +90,7 @@ static void check_moved(stage *s, double scale, vec offset) {
     clear_models(s);
     s->view.light_count = 0;
     s->camera = (phong_camera){{2.1, 2.6, 4.3}, .up = {0, 1, 0}, .fov = 35};
-    add_still_life(s, 12);
+    add_textured_still_life(s, 12);
     const phong_image usual = draw_with_defaults(s);
     move_stage(s, scale, offset);
     assert_near(compare(usual, draw_with_defaults(s)).mean, 0, 0.05);
@@ -165,6 +158,8 @@ STAGE_TEST(the_longest_sides) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(every_instruction_set_draws_the_same),
+        stage_test(every_instruction_set_draws_the_same_maps),
+        stage_test(every_instruction_set_cuts_the_same_holes),
         stage_test(every_instruction_set_picks_the_same_faces_of_a_soup),
         stage_test(any_scale),
         stage_test(a_survey_far_from_the_origin),

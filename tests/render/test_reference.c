@@ -2,12 +2,6 @@
 #include "render/pictures.h"
 #include "render/props.h"
 
-static void check_each_shading(stage *s) {
-    for (s->view.shading = PHONG_PHONG; s->view.shading <= PHONG_FLAT; s->view.shading++)
-        assert_matches_reference(s);
-    s->view.shading = PHONG_PHONG;
-}
-
 static model *add_lit_ring(stage *s) {
     add_three_lights(s);
     return add_ring(s, 14, 8);

@@ -1,13 +1,13 @@
 /* The same bytes, however the work is shared out. */
 #include "render/pictures.h"
-#include "render/props.h"
+#include "render/textures.h"
 
 #include <pthread.h>
 
 enum { VIEWS = 9, CALLERS = 3 };
 
 static void set_scene(stage *s) {
-    add_still_life(s, 100);
+    add_textured_still_life(s, 100);
     POLYGON(add_model(s), {-2, 1, 0}, {2, 0, 1});
     build_scene(s);
     s->view.width = 200;
@@ -28,7 +28,7 @@ STAGE_TEST(any_number_of_threads) {
     }
 }
 
-/* Views that differ in size, samples, shading and camera, and so in the memory that they need. */
+/* Views that differ in size, samples, shading, gamma and camera, and so in what they need. */
 static void vary_views(const stage *s, phong_view *views, phong_camera *cameras) {
     for (int i = 0; i < VIEWS; i++) {
         cameras[i] = phong_turn_camera(s->scene, s->camera, 40 * i);
@@ -38,6 +38,7 @@ static void vary_views(const stage *s, phong_view *views, phong_camera *cameras)
         views[i].height = 20 + i * 37 % 90;
         views[i].samples = 1 << i % 3 * 2;
         views[i].shading = (phong_shading)(i / 3);
+        views[i].gamma = (float)(i % 4);
     }
 }
 

@@ -19,6 +19,8 @@ static inline double dot(vec a, vec b) { return a.x * b.x + a.y * b.y + a.z * b.
 static inline double length(vec a) { return sqrt(dot(a, a)); }
 static inline vec unit(vec a) { return length(a) > 0 ? times(1 / length(a), a) : a; }
 static inline double saturate(double x) { return fmin(fmax(x, 0), 1); }
+static inline vec clamped(vec a) { return (vec){saturate(a.x), saturate(a.y), saturate(a.z)}; }
+static inline double largest(vec a) { return fmax(a.x, fmax(a.y, a.z)); }
 
 static inline vec cross(vec a, vec b) {
     return (vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
