@@ -8,9 +8,9 @@ static const char USAGE[] =
     "Usage: phong render MODEL... [-o FILE] [OPTION...]   draw models as one scene\n"
     "       phong info MODEL... [--json] [OPTION...]      counts, bounds, materials, warnings\n"
     "\n"
-    "A model is an OBJ, STL, PLY or OFF file, - for standard input, or one of @sphere, @torus,\n"
-    "@cube, @knot and @plane; @sphere:8 sets the number of segments. Of an option's choices,\n"
-    "the first is the default.\n";
+    "A model is a glTF, GLB, OBJ, STL, PLY, OFF, 3MF, FBX, DAE or 3DS file, - for standard input,\n"
+    "or one of @sphere, @torus, @cube, @knot and @plane; @sphere:8 sets the number of segments.\n"
+    "Of an option's choices, the first is the default.\n";
 
 static const char RENDER_NOTES[] =
     "\n"

@@ -90,6 +90,7 @@ static void write_report(report_writer *writer, const phong_scene_info *info) {
     write_count(writer, "points", info->points);
     write_count(writer, "meshes", info->meshes);
     write_count(writer, "instances", info->instances);
+    write_count(writer, "lights", info->lights);
     write_vector(writer, "min", info->min);
     write_vector(writer, "max", info->max);
     write_vector(writer, "up", info->up);
@@ -102,8 +103,11 @@ static void write_report(report_writer *writer, const phong_scene_info *info) {
 }
 
 phong_status ph_run_info(const job_options *options, FILE *report, phong_error *error) {
+    job_options counted = *options;
+    if (counted.load.plate == 0)
+        counted.load.plate = PHONG_ALL_PLATES;
     phong_scene *scene = NULL;
-    const phong_status status = ph_load_models(options, NULL, &scene, error);
+    const phong_status status = ph_load_models(&counted, NULL, &scene, error);
     if (status == PHONG_OK) {
         const phong_scene_info info = phong_scene_describe(scene);
         write_report(&(report_writer){report, options->json}, &info);

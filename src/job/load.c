@@ -30,10 +30,10 @@ phong_status ph_load_models(const job_options *options, FILE *messages, phong_sc
     for (size_t i = 0; i < options->models.count; i++)
         TRY(phong_scene_load(*scene, options->models.items[i], &options->load, error));
 
-    const phong_names warnings = phong_scene_describe(*scene).warnings;
-    for (size_t i = 0; i < warnings.count; i++)
-        TRY(warn(options, messages, warnings.items[i], error));
-    if (options->rig == RIG_FILE)
+    const phong_scene_info info = phong_scene_describe(*scene);
+    for (size_t i = 0; i < info.warnings.count; i++)
+        TRY(warn(options, messages, info.warnings.items[i], error));
+    if (options->rig == RIG_FILE && info.lights == 0)
         return warn(options, messages,
                     "--lights file: the models have no lights, so the studio rig stands in", error);
     return PHONG_OK;

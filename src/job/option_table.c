@@ -3,6 +3,7 @@
 #include "job/suggest.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <math.h>
 
 static phong_status set_format(const setting *self, const char *text, void *field,
@@ -79,6 +80,15 @@ static phong_status set_mtl(const setting *self, const char *text, void *field,
     return PHONG_OK;
 }
 
+static phong_status set_plate(const setting *self, const char *text, void *field,
+                              phong_error *error) {
+    if (strcmp(text, "all") == 0)
+        *(int *)field = PHONG_ALL_PLATES;
+    else if (ph_set_integer(self, text, field, error) != PHONG_OK)
+        return FAIL_VALUE(error, "a plate's number, from 1, or all", text);
+    return PHONG_OK;
+}
+
 static phong_status set_up(const setting *self, const char *text, void *field, phong_error *error) {
     const char *axis = text + (text[0] == '+' || text[0] == '-');
     const int letter = tolower((unsigned char)axis[0]);
@@ -145,6 +155,8 @@ const job_option PH_OPTIONS[] = {
       set_up, AT(up)}, 0, BOTH, "Model"},
     {{"mtl", "auto|literal", "read MTL as exporters mean it, or to the letter",
       set_mtl, AT(load.literal_mtl)}, 0, BOTH},
+    {{"plate", "N|all", "of a slicer's 3MF; default: the first, or all for info",
+      set_plate, AT(load.plate), {1, INT_MAX}}, 0, BOTH},
     {{"asset-root", "DIR", "let models read side files under this folder too",
       ph_set_text, AT(load.asset_root)}, 0, BOTH},
     {{"normals", "auto|uniform|angle|area", "the file's normals, or how to weigh polygons",

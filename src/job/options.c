@@ -84,7 +84,7 @@ phong_status ph_finish_options(job_options *options, phong_error *error) {
     static const phong_rig RIGS[] = {[RIG_STUDIO] = PHONG_RIG_STUDIO,
                                      [RIG_FIXED] = PHONG_RIG_FIXED,
                                      [RIG_HEAD] = PHONG_RIG_HEAD,
-                                     [RIG_FILE] = PHONG_RIG_STUDIO,
+                                     [RIG_FILE] = PHONG_RIG_FILE,
                                      [RIG_NONE] = PHONG_RIG_NONE};
     if (options->models.count == 0)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "name a model: a file, or a shape like @sphere");
