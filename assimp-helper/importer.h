@@ -51,10 +51,12 @@ static inline void require(bool allocated) {
 /* Cut short if it is too long. */
 wire_name ph_name_of(const char *text);
 
-/* ---- inspect.c: what Assimp does not tell ---- */
+/* ---- inspect.c: what Assimp does not tell, or gets wrong ---- */
 
 bool ph_is_cut_short(wire_format format, word bytes);
 bool ph_3ds_has_smoothing_groups(word bytes);
+/* Drops the blanks on both sides of each tag, and returns the new size. */
+size_t ph_trim_xml(char *bytes, size_t size);
 
 /* ---- The rest ---- */
 

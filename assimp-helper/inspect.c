@@ -1,4 +1,4 @@
-/* Assimp loads some cut files in part and crashes on others, so their outline is checked first. */
+/* Looks at the model's own bytes, where Assimp cannot be relied on. */
 #include "importer.h"
 
 enum { CHUNK_HEADER = 6, FBX_VERSION_AT = 23, FBX_HEADER = 27, FBX_WIDE_VERSION = 7500 };
@@ -38,6 +38,7 @@ static bool is_text_fbx_cut(word bytes) {
     return depth > 0;
 }
 
+/* Assimp loads some cut files in part, and crashes on others. */
 bool ph_is_cut_short(wire_format format, word bytes) {
     if (format == WIRE_DAE)
         return word_find(bytes, "<COLLADA") && !word_find(bytes, "</COLLADA");
@@ -71,4 +72,18 @@ bool ph_3ds_has_smoothing_groups(word bytes) {
                 return true;
     }
     return false;
+}
+
+static bool is_xml_blank(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
+
+/* Assimp refuses a colour that starts with a blank, and misreads such an axis or file name. */
+size_t ph_trim_xml(char *bytes, size_t size) {
+    size_t kept = 0;
+    for (size_t i = 0; i < size; i++) {
+        while (bytes[i] == '<' && kept > 0 && is_xml_blank(bytes[kept - 1]))
+            kept--;
+        if (!is_xml_blank(bytes[i]) || (kept > 0 && bytes[kept - 1] != '>'))
+            bytes[kept++] = bytes[i];
+    }
+    return kept;
 }

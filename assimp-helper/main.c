@@ -53,7 +53,9 @@ int main(void) {
 
     model source = {(wire_format)request.format, {bytes, request.size}};
     if (ph_is_cut_short(source.format, source.bytes))
-        ph_refuse("the file is cut short");
+        ph_refuse("the file is cut short or damaged");
+    if (source.format == WIRE_DAE)
+        source.bytes.length = ph_trim_xml(bytes, request.size);
     source.scene = ph_import(source.format, source.bytes);
     ph_send_scene(&source);
     ph_finish(RECORD_END);

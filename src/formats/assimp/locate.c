@@ -24,12 +24,12 @@ static const char *own_library(void) {
 
 bool ph_locate_helper(char path[PATH_MAX]) {
     const char *library = own_library();
-    const char *relative =
-        *library ? HELPER_FROM_LIBRARY "/" HELPER_NAME : HELPER_FROM_PROGRAM "/" HELPER_NAME;
+    static const char *const relative[2] = {HELPER_FROM_PROGRAM "/" HELPER_NAME,
+                                            HELPER_FROM_LIBRARY "/" HELPER_NAME};
     char own[PATH_MAX];
     if (realpath(*library ? library : "/proc/self/exe", own) &&
         (is_program(ph_path_folder(own), HELPER_NAME, path) ||
-         is_program(ph_path_folder(own), relative, path)))
+         is_program(ph_path_folder(own), relative[*library != 0], path)))
         return true;
     return is_program(word_of(""), INSTALLED, path);
 }
