@@ -51,7 +51,8 @@ static level begin_measuring(object *owner) {
 }
 
 static phong_status measure(document *file, object *build) {
-    level way[MAX_NESTING + 1] = {begin_measuring(build)};
+    level way[MAX_NESTING + 1];
+    way[0] = begin_measuring(build);
     for (size_t depth = 1; depth > 0;) {
         level *here = &way[depth - 1];
         if (here->next == here->owner->components.count) {

@@ -21,6 +21,12 @@ static bool is_known_extension(word address) {
            word_find(address, "/production/") || word_find(address, "/slice/");
 }
 
+static phong_status note_extension(model_part *part, const char *name) {
+    if (!part->unknown_extension)
+        NEED(part->unknown_extension = ph_alloc_copy(name, strlen(name) + 1, 1));
+    return PHONG_OK;
+}
+
 static phong_status start_model(xml_reader *xml) {
     model_part *part = xml->context;
     part->unit = millimetres_in(word_of(ph_xml_text(xml, "unit")));
@@ -28,10 +34,15 @@ static phong_status start_model(xml_reader *xml) {
     (void)snprintf(required, sizeof required, "%s", ph_xml_text(xml, "requiredextensions"));
     for (char *rest = required, *prefix; (prefix = strsep(&rest, " "));) {
         const char *address = ph_xml_text(xml, prefix); /* of xmlns:prefix */
-        if (*address && !is_known_extension(word_of(address)) && !part->unknown_extension)
-            NEED(part->unknown_extension = ph_alloc_copy(address, strlen(address) + 1, 1));
+        if (*address && !is_known_extension(word_of(address)))
+            TRY(note_extension(part, address));
     }
     return PHONG_OK;
+}
+
+/* Files often leave it out of their required extensions. */
+static phong_status start_lattice(xml_reader *xml) {
+    return note_extension(xml->context, "for beam lattices");
 }
 
 static object *current_object(const xml_reader *xml) {
@@ -170,6 +181,7 @@ static const xml_rule RULES[] = {
     {IN_OBJECT, IN_MESH, "displacementmesh"},
     {IN_MESH, IN_VERTICES, "vertices"},
     {IN_MESH, IN_TRIANGLES, "triangles"},
+    {IN_MESH, XML_LEAF, "beamlattice", start_lattice},
     {IN_OBJECT, IN_COMPONENTS, "components"},
     {IN_COMPONENTS, XML_LEAF, "component", start_component},
     {IN_MODEL, IN_BUILD, "build"},

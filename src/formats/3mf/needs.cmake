@@ -1,1 +1,1 @@
-list(APPEND packages libzip expat jansson)
+list(APPEND packages libzip expat libcjson)

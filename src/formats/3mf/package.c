@@ -7,7 +7,7 @@ enum {
     MAX_ENTRIES = 100000,
     /* What is read may unpack to so much. A mesh's XML shrinks about sixfold. */
     MAX_EXPANSION = 100,
-    FREE_MIB = 64
+    FREE_MIB = 16
 };
 
 typedef struct archive {
