@@ -1,6 +1,7 @@
 if(NOT TARGET peer)
   add_subdirectory(peer)
 endif()
+pkg_check_modules(BENCH_ASSIMP REQUIRED IMPORTED_TARGET assimp)
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
 add_executable(phong_bench ${bench_sources})
-target_link_libraries(phong_bench PRIVATE peer)
+target_link_libraries(phong_bench PRIVATE peer PkgConfig::BENCH_ASSIMP)

@@ -15,7 +15,9 @@ typedef struct bench {
 
 bool bench_wants(const bench *session, const char *name);
 
-/* Untextured frames, against llvmpipe. */
+/* Against llvmpipe. */
 phong_status bench_frames(bench *session, phong_error *error);
+/* Against Assimp. */
+phong_status bench_loading(bench *session, phong_error *error);
 
 #endif

@@ -11,6 +11,7 @@ static const char usage[] =
     "Usage: phong_bench [OPTION]... [TEXT]...\n"
     "Times the cases whose names hold every TEXT, such as: coral 512 '4 samples'\n"
     "  --alone         time phong only\n"
+    "  --frames        leave out the cases of loading\n"
     "  --isa NAME      phong's instruction set (default: the best here)\n"
     "  --threads N     for phong and llvmpipe (default: all usable cores)\n"
     "  --two-sided     draw back faces too\n"
@@ -21,6 +22,7 @@ static const char usage[] =
 typedef struct options {
     phong_renderer_options renderer;
     const char *results, *mesa;
+    bool frames_only;
 } options;
 
 bool bench_wants(const bench *session, const char *name) {
@@ -45,6 +47,9 @@ static bool take_option(int letter, options *chosen, bench *session) {
     case '2':
         session->two_sided = true;
         return true;
+    case 'f':
+        chosen->frames_only = true;
+        return true;
     case 'i':
         chosen->renderer.isa = optarg;
         return true;
@@ -66,11 +71,15 @@ static bool take_option(int letter, options *chosen, bench *session) {
 }
 
 static bool parse(int argc, char **argv, options *chosen, bench *session) {
-    static const struct option known[] = {
-        {"alone", no_argument, NULL, 'a'},         {"two-sided", no_argument, NULL, '2'},
-        {"isa", required_argument, NULL, 'i'},     {"results", required_argument, NULL, 'r'},
-        {"mesa", required_argument, NULL, 'm'},    {"threads", required_argument, NULL, 't'},
-        {"seconds", required_argument, NULL, 's'}, {0}};
+    static const struct option known[] = {{"alone", no_argument, NULL, 'a'},
+                                          {"two-sided", no_argument, NULL, '2'},
+                                          {"isa", required_argument, NULL, 'i'},
+                                          {"results", required_argument, NULL, 'r'},
+                                          {"mesa", required_argument, NULL, 'm'},
+                                          {"threads", required_argument, NULL, 't'},
+                                          {"seconds", required_argument, NULL, 's'},
+                                          {"frames", no_argument, NULL, 'f'},
+                                          {0}};
     for (int letter; (letter = getopt_long(argc, argv, "", known, NULL)) != -1;)
         if (!take_option(letter, chosen, session))
             return false;
@@ -95,7 +104,9 @@ static phong_status run(const options *chosen, bench *session, phong_error *erro
     if (!session->alone)
         TRY(start_peer(used.threads, chosen->mesa, error));
     TRY(bench_frames(session, error));
-    if (session->results.count == 0)
+    if (!chosen->frames_only)
+        TRY(bench_loading(session, error));
+    if (session->results.count == 0 && !chosen->frames_only)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "no case has such a name");
     if (chosen->results)
         TRY(report_pool(&session->results, chosen->results, error));

@@ -37,23 +37,34 @@ static phong_status draw_theirs(void *context, double phase, phong_error *error)
     return peer_render(both->opengl, &camera, both->theirs, error);
 }
 
-/* With several samples the two shade at different points of a pixel, so only the coverage and the
- * mean can be held tight. */
-static phong_status check_pictures(race *both, phong_error *error) {
-    const tolerance one = {{.coverage = 0.0005, .outliers = 0.001, .mean = 0.5, .smooth = 255}};
-    const tolerance several = {{.coverage = 0.0005, .outliers = 1, .mean = 1.5, .smooth = 255}};
+/* With several samples the two shade at different points of a pixel. llvmpipe also picks a rough
+ * mip-map level for four pixels at once, but the limits for textures still refuse a filter that is
+ * half a level out, or that does not blend levels. */
+static tolerance tolerance_for(const world *all, int samples) {
+    tolerance allowed = {{.coverage = 0.0005, .outliers = 0.001, .mean = 0.5, .smooth = 255}};
+    if (all->parts[0].texture.pixels) {
+        allowed.most.outliers = 0.25;
+        allowed.most.mean = samples > 1 ? 1.7 : 1.3;
+    } else if (samples > 1) {
+        allowed.most.outliers = 1;
+        allowed.most.mean = 1.5;
+    }
+    return allowed;
+}
+
+static phong_status check_pictures(race *both, const world *all, phong_error *error) {
     TRY(draw_ours(both, 0, error));
     TRY(draw_theirs(both, 0, error));
     return compare_pictures(&both->ours, both->theirs, both->view->gamma,
-                            both->view->samples > 1 ? several : one, error);
+                            tolerance_for(all, both->view->samples), error);
 }
 
-static phong_status run(race *both, const phong_mesh *mesh, result *row, phong_error *error) {
+static phong_status run(race *both, const world *all, result *row, phong_error *error) {
     if (!both->ours.pixels || !both->theirs)
         return FAIL_MEMORY(error);
     const bool alone = both->session->alone;
     if (!alone) {
-        both->opengl = peer_create(mesh, both->view, PEER_GLSL, error);
+        both->opengl = peer_create(all, both->view, PEER_GLSL, error);
         if (!both->opengl)
             return error->status;
         const char *mesa = strstr(opengl_version(), "Mesa");
@@ -63,10 +74,10 @@ static phong_status run(race *both, const phong_mesh *mesh, result *row, phong_e
     TRY(time_contenders(contenders, alone ? 1 : 2, both->session->seconds, error));
     row->phong_ms = contenders[0].milliseconds;
     row->peer_ms = contenders[1].milliseconds;
-    return alone ? PHONG_OK : check_pictures(both, error);
+    return alone ? PHONG_OK : check_pictures(both, all, error);
 }
 
-phong_status race_frames(const bench *session, const phong_scene *scene, const phong_mesh *mesh,
+phong_status race_frames(const bench *session, const phong_scene *scene, const world *all,
                          const phong_view *view, result *row, phong_error *error) {
     const size_t pixels = (size_t)view->width * (size_t)view->height;
     race both = {.session = session,
@@ -74,7 +85,7 @@ phong_status race_frames(const bench *session, const phong_scene *scene, const p
                  .view = view,
                  .ours = {ph_alloc(pixels, 4), view->width, view->height},
                  .theirs = ph_alloc(pixels, 4)};
-    const phong_status status = run(&both, mesh, row, error);
+    const phong_status status = run(&both, all, row, error);
     peer_destroy(both.opengl);
     free(both.ours.pixels);
     free(both.theirs);

@@ -4,15 +4,20 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-enum { ROUNDS = 7, MAX_CONTENDERS = 2, FEWEST_RUNS = 2 };
+enum { ROUNDS = 7, MAX_CONTENDERS = 2 };
 
 /* Mean seconds of runs spread evenly over the phases. offset, from 0 up to 1, shifts them. */
 static phong_status time_runs(const contender *who, int runs, double offset, double *mean,
                               phong_error *error) {
-    const double start = seconds_now();
-    for (int i = 0; i < runs; i++)
-        TRY(who->run(who->context, (i + offset) / runs, error));
-    *mean = (seconds_now() - start) / runs;
+    *mean = 0;
+    for (int i = 0; i < runs; i++) {
+        const double start = seconds_now();
+        const phong_status status = who->run(who->context, (i + offset) / runs, error);
+        *mean += (seconds_now() - start) / runs;
+        if (who->tidy)
+            who->tidy(who->context);
+        TRY(status);
+    }
     return PHONG_OK;
 }
 
@@ -23,10 +28,10 @@ static phong_status choose_runs(const contender *contenders, size_t count, doubl
     for (size_t i = 0; i < count; i++) {
         double mean = 0;
         TRY(time_runs(&contenders[i], 1, 0, &mean, error));
-        TRY(time_runs(&contenders[i], FEWEST_RUNS, 0.5, &mean, error));
+        TRY(time_runs(&contenders[i], 1, 0.5, &mean, error));
         total += mean;
     }
-    *runs = MAX(FEWEST_RUNS, (int)(seconds / ROUNDS / total));
+    *runs = MAX(1, (int)(seconds / ROUNDS / total));
     return PHONG_OK;
 }
 

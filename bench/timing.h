@@ -8,6 +8,7 @@ typedef struct contender {
     /* Does the work once. phase, from 0 up to 1, says which of its variations: a camera, say. */
     phong_status (*run)(void *context, double phase, phong_error *error);
     void *context;
+    void (*tidy)(void *context); /* optional: follows each run, even a failed one, untimed */
     double milliseconds; /* the result: the median over the rounds of the mean time of a run */
 } contender;
 

@@ -1,4 +1,4 @@
-# What the benchmark and tests/opengl share: OpenGL, the meshes, and the comparison of pictures.
+# What the benchmark and tests/opengl share: OpenGL, the scenes, and the comparison of pictures.
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 file(GLOB peer_sources CONFIGURE_DEPENDS *.c)
 add_library(peer STATIC ${peer_sources})

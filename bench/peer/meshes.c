@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/vector.h"
+
+#include <string.h>
 
 /* A closed surface. u is an angle round it, and v runs along it from 0 to 1. */
 typedef struct part {
@@ -94,8 +95,24 @@ static double scatter(long column, long row, double phase) {
     return fmod(43758.5453 * sin(12.9898 * (double)column + 78.233 * (double)row + phase), 1);
 }
 
-static void add_vertex(triangle_mesh *mesh, dvec3 point) {
+static bool make_room(triangle_mesh *mesh, size_t vertices, size_t triangles) {
+    return RESIZE(mesh->positions, 3 * vertices) && RESIZE(mesh->uvs, 2 * vertices) &&
+           RESIZE(mesh->indices, 3 * triangles);
+}
+
+static void add_vertex(triangle_mesh *mesh, dvec3 point, double u, double v) {
+    mesh->uvs[2 * mesh->vertex_count] = (float)u;
+    mesh->uvs[2 * mesh->vertex_count + 1] = (float)v;
     dvec3_store(point, mesh->positions + 3 * mesh->vertex_count++);
+}
+
+/* A texture coordinate that passes both edges of the texture, and is back where it began after a
+ * whole turn, so that it needs no seam. */
+static double there_and_back(double turns) { return 2.5 * fabs(turns - 0.5) - 0.125; }
+
+static void add_surface_point(triangle_mesh *mesh, const part *surface, double u, double v) {
+    add_vertex(mesh, surface->point(u, v), there_and_back(u / (2 * M_PI)),
+               there_and_back(surface->ring ? v : v / 2));
 }
 
 static void add_vertices(triangle_mesh *mesh, const part *surface, const grid *cells) {
@@ -105,11 +122,11 @@ static void add_vertices(triangle_mesh *mesh, const part *surface, const grid *c
         for (long column = 0; column < cells->columns; column++) {
             const double u = (double)column + surface->irregular * scatter(column, row, 0);
             const double v = (double)row + 1 + surface->irregular * scatter(column, row, 1);
-            add_vertex(mesh, surface->point(u * u_step, v * v_step));
+            add_surface_point(mesh, surface, u * u_step, v * v_step);
         }
     if (!cells->ring) {
-        add_vertex(mesh, surface->point(0, 0));
-        add_vertex(mesh, surface->point(0, 1));
+        add_surface_point(mesh, surface, M_PI / 2, 0);
+        add_surface_point(mesh, surface, M_PI / 2, 1);
     }
 }
 
@@ -138,8 +155,7 @@ static bool add_part(triangle_mesh *mesh, const part *surface, size_t triangles)
     const grid cells = {MAX(3, lround(columns)), MAX(3, lround(columns * surface->slender)),
                         surface->ring, mesh->vertex_count};
     const size_t count = (size_t)(cells.columns * cells.rows);
-    if (!RESIZE(mesh->positions, 3 * (mesh->vertex_count + count + 2)) ||
-        !RESIZE(mesh->indices, 3 * (mesh->triangle_count + 2 * count)))
+    if (!make_room(mesh, mesh->vertex_count + count + 2, mesh->triangle_count + 2 * count))
         return false;
     add_vertices(mesh, surface, &cells);
     add_triangles(mesh, &cells);
@@ -179,15 +195,30 @@ phong_status mesh_generate(mesh_shape shape, size_t triangles, triangle_mesh *me
 void mesh_free(triangle_mesh *mesh) {
     free(mesh->positions);
     free(mesh->normals);
+    free(mesh->uvs);
+    free(mesh->colors);
     free(mesh->indices);
     *mesh = (triangle_mesh){0};
 }
 
-phong_mesh mesh_describe(const triangle_mesh *mesh, const phong_material *material) {
-    return (phong_mesh){.vertex_count = mesh->vertex_count,
-                        .positions = mesh->positions,
-                        .normals = mesh->normals,
-                        .face_count = mesh->triangle_count,
-                        .indices = mesh->indices,
-                        .material = material};
+bool mesh_append(triangle_mesh *mesh, const triangle_mesh *more, double scale, dvec3 offset) {
+    const size_t first = mesh->vertex_count, vertices = first + more->vertex_count;
+    if (!make_room(mesh, vertices, mesh->triangle_count + more->triangle_count) ||
+        !RESIZE(mesh->normals, 3 * vertices))
+        return false;
+    memcpy(mesh->normals + 3 * first, more->normals, 3 * more->vertex_count * sizeof(float));
+    for (size_t i = 0; i < more->vertex_count; i++)
+        add_vertex(mesh, dstep(offset, dvec3_from(more->positions + 3 * i), scale),
+                   more->uvs[2 * i], more->uvs[2 * i + 1]);
+    for (size_t i = 0; i < 3 * more->triangle_count; i++)
+        mesh->indices[3 * mesh->triangle_count + i] = (uint32_t)first + more->indices[i];
+    mesh->triangle_count += more->triangle_count;
+    return true;
+}
+
+dbox mesh_bounds(const triangle_mesh *mesh) {
+    dbox bounds = dbox_empty();
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        bounds = dbox_with(bounds, dvec3_from(mesh->positions + 3 * i));
+    return bounds;
 }

@@ -3,7 +3,7 @@
 #ifndef PHONG_PEER_MESHES_H
 #define PHONG_PEER_MESHES_H
 
-#include "phong.h"
+#include "base/vector.h"
 
 typedef enum mesh_shape {
     MESH_POT,   /* modelled: a fluted body, a spout and a handle, which run into each other */
@@ -13,7 +13,8 @@ typedef enum mesh_shape {
 
 typedef struct triangle_mesh {
     size_t vertex_count, triangle_count;
-    float *positions, *normals;
+    float *positions, *normals, *uvs;
+    float *colors; /* optional */
     uint32_t *indices;
 } triangle_mesh;
 
@@ -22,7 +23,9 @@ phong_status mesh_generate(mesh_shape shape, size_t triangles, triangle_mesh *me
                            phong_error *error);
 void mesh_free(triangle_mesh *mesh);
 
-/* The result borrows the arrays and the material. */
-phong_mesh mesh_describe(const triangle_mesh *mesh, const phong_material *material);
+/* Adds a copy without colours, scaled and then moved. False if memory runs out. */
+bool mesh_append(triangle_mesh *mesh, const triangle_mesh *more, double scale, dvec3 offset);
+
+dbox mesh_bounds(const triangle_mesh *mesh);
 
 #endif

@@ -2,17 +2,17 @@
 #ifndef PHONG_PEER_PEER_H
 #define PHONG_PEER_PEER_H
 
-#include "phong.h"
+#include "peer/world.h"
 
 typedef enum peer_pipeline { PEER_GLSL, PEER_FIXED_FUNCTION } peer_pipeline;
 
 typedef struct peer peer;
 
-/* Uploads the mesh and compiles a shader. It fills in few defaults: the mesh is indexed triangles
- * with float positions, unit normals and a material. The view has a size, 1 or 4 samples, a camera,
- * an ambient colour, at most eight lights of stated intensity, no rig and no background, and its
- * gamma is sRGB or none. What the view points to must outlive the peer. NULL on failure. */
-peer *peer_create(const phong_mesh *mesh, const phong_view *view, peer_pipeline pipeline,
+/* Uploads the world and compiles shaders; only those draw textures. It fills in few defaults: the
+ * view has a size, 1 or 4 samples, a camera, an ambient colour, at most eight lights of stated
+ * intensity, no rig and no background, and its gamma is sRGB or none. The world, and what the view
+ * points to, must outlive the peer. NULL on failure. */
+peer *peer_create(const world *all, const phong_view *view, peer_pipeline pipeline,
                   phong_error *error);
 void peer_destroy(peer *opengl);
 

@@ -5,13 +5,14 @@
 #include <stdio.h>
 
 /* Every stage starts with this. Light i is of the kind in bits 2i and 2i + 1 of KINDS; the loop is
- * unrolled, so that no test of a kind is left to run. */
+ * unrolled, so that no test of a kind is left to run. shade gives the light that a diffuse map
+ * multiplies, and then the rest. */
 static const char lighting_source[] =
     "uniform vec3 base, ambient, diffuse, specular;\n"
     "uniform float shininess;\n"
     "uniform vec3 light_position[8], light_color[8], light_axis[8], light_falloff[8];\n"
     "uniform vec2 light_cone[8];\n"
-    "vec3 shade(vec3 P, vec3 N, vec3 tint) {\n"
+    "mat2x3 shade(vec3 P, vec3 N, vec3 tint) {\n"
     "    vec3 V = ORTHO ? vec3(0, 0, 1) : normalize(-P);\n"
     "    vec3 mirrored_eye = reflect(-V, N);\n"
     "    vec3 scattered = vec3(0), reflected = vec3(0);\n"
@@ -33,10 +34,10 @@ static const char lighting_source[] =
     "        scattered += I * max(NL, 0);\n"
     "        reflected += I * mix(0, pow(S, shininess), min(NL, S) > 0);\n"
     "    }\n"
-    "    return base + (COLORS ? tint : vec3(1)) * (ambient + diffuse * scattered) +\n"
-    "           specular * reflected;\n"
+    "    return mat2x3((COLORS ? tint : vec3(1)) * (ambient + diffuse * scattered),\n"
+    "                  base + specular * reflected);\n"
     "}\n"
-    "#define SURFACE Surface { vec3 position, normal, tint, front, back; }\n";
+    "#define SURFACE Surface { vec3 position, normal, tint; vec2 uv; mat2x3 front, back; }\n";
 
 /* The linker drops whichever outputs the shading mode does not read. */
 static const char vertex_source[] = "uniform mat4 to_camera, projection;\n"
@@ -47,6 +48,7 @@ static const char vertex_source[] = "uniform mat4 to_camera, projection;\n"
                                     "    v.position = P.xyz;\n"
                                     "    v.normal = mat3(to_camera) * gl_Normal;\n"
                                     "    v.tint = gl_Color.rgb;\n"
+                                    "    v.uv = gl_MultiTexCoord0.xy;\n"
                                     "    v.front = shade(v.position, v.normal, v.tint);\n"
                                     "    v.back = shade(v.position, -v.normal, v.tint);\n"
                                     "}\n";
@@ -62,6 +64,7 @@ static const char flat_source[] =
     "    vec3 tint = (v[0].tint + v[1].tint + v[2].tint) / 3;\n"
     "    for (int i = 0; i < 3; i++) {\n"
     "        gl_Position = gl_in[i].gl_Position;\n"
+    "        face.uv = v[i].uv;\n"
     "        face.front = shade(P, N, tint);\n"
     "        face.back = shade(P, -N, tint);\n"
     "        EmitVertex();\n"
@@ -70,13 +73,13 @@ static const char flat_source[] =
 
 static const char fragment_source[] =
     "in SURFACE v;\n"
+    "uniform sampler2D map;\n"
     "out vec4 color;\n"
     "void main() {\n"
     "    bool back = TWO_SIDED && !gl_FrontFacing;\n"
-    "    if (PER_PIXEL)\n"
-    "        color = vec4(shade(v.position, normalize(back ? -v.normal : v.normal), v.tint), 1);\n"
-    "    else\n"
-    "        color = vec4(back ? v.back : v.front, 1);\n"
+    "    vec3 N = normalize(back ? -v.normal : v.normal);\n"
+    "    mat2x3 light = PER_PIXEL ? shade(v.position, N, v.tint) : back ? v.back : v.front;\n"
+    "    color = vec4((MAPPED ? texture(map, v.uv).rgb : vec3(1)) * light[0] + light[1], 1);\n"
     "}\n";
 
 static phong_status add_stage(GLuint program, GLenum stage, const char *constants,
@@ -102,7 +105,7 @@ static phong_status link_stages(GLuint program, phong_error *error) {
     return linked ? PHONG_OK : FAIL(error, PHONG_ERROR_UNSUPPORTED, "GLSL: %s", log);
 }
 
-phong_status shader_build(GLuint program, const phong_mesh *mesh, const phong_view *view,
+phong_status shader_build(GLuint program, const world_part *part, const phong_view *view,
                           bool two_sided, phong_error *error) {
     unsigned kinds = 0;
     for (size_t i = 0; i < view->light_count; i++)
@@ -112,10 +115,10 @@ phong_status shader_build(GLuint program, const phong_mesh *mesh, const phong_vi
                    "#version 330 compatibility\n"
                    "const int LIGHTS = %zu, KINDS = %u, DIRECTIONAL = %d, SPOT = %d;\n"
                    "const bool ORTHO = bool(%d), BLINN = bool(%d), COLORS = bool(%d),\n"
-                   "           TWO_SIDED = bool(%d), PER_PIXEL = bool(%d);\n",
+                   "           MAPPED = bool(%d), TWO_SIDED = bool(%d), PER_PIXEL = bool(%d);\n",
                    view->light_count, kinds, PHONG_DIRECTIONAL, PHONG_SPOT, view->camera->ortho,
-                   mesh->material->highlight == PHONG_HIGHLIGHT_BLINN, mesh->colors != NULL,
-                   two_sided, view->shading == PHONG_PHONG);
+                   part->material.highlight == PHONG_HIGHLIGHT_BLINN, part->arrays.colors != NULL,
+                   part->texture.pixels != NULL, two_sided, view->shading == PHONG_PHONG);
     TRY(add_stage(program, GL_VERTEX_SHADER, constants, vertex_source, error));
     if (view->shading == PHONG_FLAT)
         TRY(add_stage(program, GL_GEOMETRY_SHADER, constants, flat_source, error));

@@ -3,11 +3,12 @@
 #define PHONG_PEER_SHADER_H
 
 #include "peer/setup.h"
+#include "peer/world.h"
 
 #include <GL/gl.h>
 
 /* Fills in a program that is new from glCreateProgram. */
-phong_status shader_build(GLuint program, const phong_mesh *mesh, const phong_view *view,
+phong_status shader_build(GLuint program, const world_part *part, const phong_view *view,
                           bool two_sided, phong_error *error);
 
 /* Makes the program current, with these uniforms. */

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "peer/compare.h"
 #include "peer/context.h"
+#include "peer/interior.h"
+#include "peer/patterns.h"
 
 const phong_light stage_lights[3] = {
     {PHONG_DIRECTIONAL, .direction = {1, -2, -2}, .color = {1, 0.9F, 0.7F}, .intensity = 0.5},
@@ -56,20 +58,35 @@ static float *paint(const triangle_mesh *arrays) {
     return colors;
 }
 
-static void draw_with_phong(const phong_mesh *mesh, const phong_view *view, phong_image *image) {
-    phong_scene *scene = phong_scene_create();
+static void make_world(const stage *set, world *all) {
+    if (set->interior) {
+        assert_ok(interior_generate(&set->material, set->texture_side, all, &error));
+        return;
+    }
+    *all = (world){{{.material = set->material}}, 1};
+    world_part *part = &all->parts[0];
+    assert_ok(mesh_generate(set->shape, set->triangles, &part->arrays, &error));
+    if (set->open)
+        open_up(&part->arrays);
+    if (set->painted)
+        part->arrays.colors = paint(&part->arrays);
+    if (set->texture_side)
+        assert_ok(pattern_generate(PATTERN_MOSAIC, set->texture_side, &part->texture, &error));
+}
+
+static void draw_with_phong(const world *all, const phong_view *view, phong_image *image) {
+    phong_scene *scene = world_scene(all, NULL);
     phong_renderer *renderer = phong_renderer_create(NULL, NULL);
     assert_true(scene && renderer);
-    assert_ok(phong_scene_add_mesh(scene, mesh, &error));
     assert_ok(phong_render(renderer, scene, view, image, &error));
     phong_renderer_destroy(renderer);
     phong_scene_destroy(scene);
 }
 
-static void draw_with_opengl(const phong_mesh *mesh, const phong_view *view, peer_pipeline pipeline,
+static void draw_with_opengl(const world *all, const phong_view *view, peer_pipeline pipeline,
                              const phong_image *image) {
     phong_error failure = {0};
-    peer *opengl = peer_create(mesh, view, pipeline, &failure);
+    peer *opengl = peer_create(all, view, pipeline, &failure);
     if (!opengl)
         fail_msg("%s", failure.message);
     assert_ok(peer_render(opengl, view->camera, image->pixels, &error));
@@ -77,13 +94,8 @@ static void draw_with_opengl(const phong_mesh *mesh, const phong_view *view, pee
 }
 
 static phong_image draw(const stage *set, bool with_opengl) {
-    triangle_mesh arrays;
-    assert_ok(mesh_generate(set->shape, set->triangles, &arrays, &error));
-    if (set->open)
-        open_up(&arrays);
-    float *colors = set->painted ? paint(&arrays) : NULL;
-    phong_mesh mesh = mesh_describe(&arrays, &set->material);
-    mesh.colors = colors;
+    world all;
+    make_world(set, &all);
     phong_view view = set->view;
     view.camera = &set->camera;
     view.ambient = &set->ambient;
@@ -92,21 +104,37 @@ static phong_image draw(const stage *set, bool with_opengl) {
                          view.height};
     assert_non_null(image.pixels);
     if (with_opengl)
-        draw_with_opengl(&mesh, &view, set->pipeline, &image);
+        draw_with_opengl(&all, &view, set->pipeline, &image);
     else
-        draw_with_phong(&mesh, &view, &image);
-    free(colors);
-    mesh_free(&arrays);
+        draw_with_phong(&all, &view, &image);
+    world_free(&all);
     return image;
 }
 
-static tolerance tolerance_for(const phong_view *view) {
+/* llvmpipe rounds its filter's weights and its mip-maps, and picks a rough level for four pixels at
+ * once. That level also decides where square texels end. A level that is a half out would put the
+ * mean above 2. */
+static difference limits_with_texture(const stage *set) {
+    const bool nearest = set->material.maps[PHONG_MAP_DIFFUSE].nearest;
+    if (set->texture_side <= STAGE_SMALL_TEXTURE)
+        return (difference){
+            .coverage = 0.0002, .outliers = 0.01, .mean = 0.5, .smooth = nearest ? 255 : 6};
+    return (difference){.coverage = 0.0002,
+                        .outliers = 0.12,
+                        .mean = 1.2,
+                        .smooth = set->view.samples > 1 ? 24 : 6};
+}
+
+static tolerance tolerance_for(const stage *set) {
+    const phong_view *view = &set->view;
+    const int edge_step = view->shading == PHONG_FLAT ? 0 : 24;
+    if (set->texture_side)
+        return (tolerance){limits_with_texture(set), edge_step};
     /* Each renderer chooses where in a pixel it shades. */
     if (view->samples > 1)
         return (tolerance){{.coverage = 0.0002, .outliers = 0.04, .mean = 0.6, .smooth = 24}, 24};
     /* llvmpipe approximates the sRGB curve, and often rounds to the next level. */
     const double mean = view->gamma == PHONG_GAMMA_SRGB ? 0.5 : 0.01;
-    const int edge_step = view->shading == PHONG_FLAT ? 0 : 24;
     return (tolerance){{.coverage = 0.0002, .outliers = 0.0003, .mean = mean, .smooth = 1},
                        edge_step};
 }
@@ -114,10 +142,20 @@ static tolerance tolerance_for(const phong_view *view) {
 phong_status compare_stages(const stage *ours, const stage *theirs, phong_error *error) {
     const phong_image got = draw(ours, false), wanted = draw(theirs, true);
     const phong_status status =
-        compare_pictures(&got, wanted.pixels, ours->view.gamma, tolerance_for(&ours->view), error);
+        compare_pictures(&got, wanted.pixels, ours->view.gamma, tolerance_for(ours), error);
     free(got.pixels);
     free(wanted.pixels);
     return status;
+}
+
+void assert_agrees_in_every_shading(stage set) {
+    static const char *const names[] = {"phong", "gouraud", "flat"};
+    for (int shading = PHONG_PHONG; shading <= PHONG_FLAT; shading++) {
+        set.view.shading = (phong_shading)shading;
+        phong_error error;
+        if (compare_stages(&set, &set, &error) != PHONG_OK)
+            fail_msg("%s shading: %s", names[shading], error.message);
+    }
 }
 
 int start_opengl(__attribute__((unused)) void **state) {

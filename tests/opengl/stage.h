@@ -2,16 +2,20 @@
 #ifndef PHONG_TESTS_OPENGL_STAGE_H
 #define PHONG_TESTS_OPENGL_STAGE_H
 
-#include "peer/meshes.h"
 #include "peer/peer.h"
 #include "support/check.h"
+
+/* A side of so few texels that the default stage enlarges them nearly everywhere. */
+enum { STAGE_SMALL_TEXTURE = 16 };
 
 typedef struct stage {
     size_t triangles;
     mesh_shape shape;
     peer_pipeline pipeline;
-    bool open;    /* some faces are left out, so that the backs of others show */
-    bool painted; /* with vertex colours */
+    bool open;        /* some faces are left out, so that the backs of others show */
+    bool painted;     /* with vertex colours */
+    bool interior;    /* instead of the shape; it needs a texture_side */
+    int texture_side; /* of the diffuse map; 0 for none */
     phong_material material;
     phong_color ambient;
     phong_camera camera;
@@ -31,6 +35,7 @@ void move_inside(stage *set);
 phong_status compare_stages(const stage *ours, const stage *theirs, phong_error *error);
 
 #define assert_agrees(set) assert_ok(compare_stages(set, set, &error))
+void assert_agrees_in_every_shading(stage set);
 
 /* A cmocka group's set-up. */
 int start_opengl(void **state);

@@ -1,16 +1,6 @@
 /* phong against a GLSL shader, which Mesa transforms, clips, rasterises and resolves. */
 #include "opengl/stage.h"
 
-static void assert_agrees_in_every_shading(stage set) {
-    static const char *const names[] = {"phong", "gouraud", "flat"};
-    for (int shading = PHONG_PHONG; shading <= PHONG_FLAT; shading++) {
-        set.view.shading = (phong_shading)shading;
-        phong_error error;
-        if (compare_stages(&set, &set, &error) != PHONG_OK)
-            fail_msg("%s shading: %s", names[shading], error.message);
-    }
-}
-
 static void assert_light_agrees(phong_light light) {
     stage set = default_stage();
     set.view.lights = &light;
