@@ -7,6 +7,7 @@
 /* A cluster of one instance that may be seen. */
 typedef struct visible_cluster {
     const uint32_t *columns; /* of the cluster, which has count primitives */
+    const float *positions;
     uint32_t instance, part;
     float nearest_key;
     int16_t x0, y0, x1, y1; /* the pixels that it may touch, inclusive */

@@ -98,6 +98,7 @@ size_t cull_clusters(const frame *view, uint32_t index, const cluster *clusters,
             const solidity solid = solidity_of(material, &owner->geometry);
             const bool faces_away = results.faces_away >> lane & 1;
             visible[found] = (visible_cluster){cluster_column(owner, group, 0),
+                                               owner->geometry.attributes[POSITIONS].values,
                                                index,
                                                group->part,
                                                results.nearest_keys[lane],

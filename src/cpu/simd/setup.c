@@ -140,7 +140,7 @@ static void draw_cluster(setup *job, const visible_cluster *seen) {
     const instance_constants *placed = &view->instances[seen->instance];
     const mesh *shape = &view->scene->meshes[owner->mesh];
     const part *style = &shape->parts[seen->part];
-    const float *positions = shape->geometry.attributes[POSITIONS].values;
+
     const size_t count = seen->count, swap = placed->mirrored && style->kind == TRIANGLES;
     const size_t corner_columns[3] = {CORNER_COLUMN, CORNER_COLUMN + 1 + swap,
                                       CORNER_COLUMN + 2 - swap};
@@ -156,7 +156,7 @@ static void draw_cluster(setup *job, const visible_cluster *seen) {
         for (int k = 0; k < 3; k++) {
             store_int(offsets[k], choose_int(active, load_int(row + corner_columns[k] * count),
                                              splat_int((int32_t)row[0])));
-            corners[k] = to_clip_space(placed, xyz(gather_records(positions, 1, offsets[k])));
+            corners[k] = to_clip_space(placed, xyz(gather_records(seen->positions, 1, offsets[k])));
         }
         const vint ids =
             keep_int(active, load_int(row + NUMBER_COLUMN * count)) + (int32_t)owner->first_id;
@@ -225,6 +225,12 @@ static void prefetch_cluster(const view_constants *view, const visible_cluster *
         __builtin_prefetch(seen->columns + i);
 }
 
+/* Every other first corner is enough to reach most of the cache lines. */
+static void prefetch_positions(const visible_cluster *seen) {
+    for (size_t i = 0; !seen->faces_away && i < seen->count; i += 2)
+        __builtin_prefetch(seen->positions + seen->columns[i]);
+}
+
 bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t end,
                    size_t max_hits) {
     enum { AT_A_TIME = 256 };
@@ -243,7 +249,8 @@ bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t en
         }
         for (size_t i = 0; i < count && workspace->collected.count <= max_hits; i++) {
             __builtin_prefetch(found[MIN(i + 4, count - 1)]);
-            prefetch_cluster(view, found[MIN(i + 1, count - 1)]);
+            prefetch_cluster(view, found[MIN(i + 2, count - 1)]);
+            prefetch_positions(found[MIN(i + 1, count - 1)]);
             draw_unless_hidden(&job, found[i]);
         }
     }
