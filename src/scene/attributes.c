@@ -29,7 +29,7 @@ static void mark_used(void *context, size_t begin, size_t end) {
     const uint32_t *corners = job->source->corners;
     atomic_uchar *used = job->used;
     for (size_t corner = begin; corner < end; corner++)
-        atomic_store_explicit(&used[corners[corner]], 1, memory_order_relaxed);
+        STORE(used[corners[corner]], 1);
 }
 
 static void bound_range(void *context, size_t begin, size_t end) {
@@ -37,8 +37,7 @@ static void bound_range(void *context, size_t begin, size_t end) {
     dbox box = dbox_empty();
     for (size_t i = begin; i < end; i++) {
         const dvec3 position = source_position(job->source, i);
-        if (dfinite(position) &&
-            (!job->used || atomic_load_explicit(&job->used[i], memory_order_relaxed)))
+        if (dfinite(position) && (!job->used || LOAD(job->used[i])))
             box = dbox_with(box, position);
     }
     job->boxes[begin / GRAIN] = box;

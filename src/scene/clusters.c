@@ -12,27 +12,20 @@ static const sort_item NOT_DRAWN = UINT64_MAX;
 
 typedef struct cluster_job {
     mesh *mesh;
+    const uint32_t *surfaces;
     sort_item *items;
     size_t count;
 } cluster_job;
 
-/* Puts two zeros after each of ten bits. */
-static uint32_t spread_bits(uint32_t x) {
-    x = (x | x << 16) & 0x030000ff;
-    x = (x | x << 8) & 0x0300f00f;
-    x = (x | x << 4) & 0x030c30c3;
-    return (x | x << 2) & 0x09249249;
-}
-
 /* Morton's order. The stored positions span under 4 units, so the grid may wrap round. */
-static uint32_t curve_place(dvec3 position) {
-    const double xyz[3] = {position.x, position.y, position.z};
-    uint32_t place = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        const uint32_t cell = (uint32_t)((xyz[axis] + 10) * (1 << AXIS_BITS) / 4);
-        place |= spread_bits(cell % (1 << AXIS_BITS)) << axis;
-    }
-    return place;
+static uint32_t curve_place(float4 position) {
+    int4 bits = __builtin_convertvector((position + 8) * (1 << AXIS_BITS >> 2), int4) &
+                ((1 << AXIS_BITS) - 1);
+    bits = (bits | bits << 16) & 0x030000ff; /* these put two zeros after each */
+    bits = (bits | bits << 8) & 0x0300f00f;
+    bits = (bits | bits << 4) & 0x030c30c3;
+    bits = (bits | bits << 2) & 0x09249249;
+    return (uint32_t)(bits[0] | bits[1] << 1 | bits[2] << 2);
 }
 
 static void make_items(void *context, size_t begin, size_t end) {
@@ -42,12 +35,13 @@ static void make_items(void *context, size_t begin, size_t end) {
     for (size_t i = begin; i < end; i++) {
         run += run[1].first == i;
         const uint32_t *at = owner->geometry.attributes[POSITIONS].indices + 3 * i;
-        const dvec3 sum = dadd(dadd(mesh_position(owner, at[0]), mesh_position(owner, at[1])),
-                               mesh_position(owner, at[2]));
+        const float4 sum = stored_position(owner, at[0]) + stored_position(owner, at[1]) +
+                           stored_position(owner, at[2]);
         const bool collapsed =
             run->kind == TRIANGLES && (at[0] == at[1] || at[1] == at[2] || at[2] == at[0]);
-        const bool drawn = isfinite(sum.x + sum.y + sum.z) && !collapsed && owner->drawn[run->kind];
-        job->items[i] = drawn ? (sort_item)curve_place(dscale(sum, 1.0 / 3)) << 32 | i : NOT_DRAWN;
+        const bool drawn =
+            isfinite(sum[0] + sum[1] + sum[2]) && !collapsed && owner->drawn[run->kind];
+        job->items[i] = drawn ? (sort_item)curve_place(sum * (1.0F / 3)) << 32 | i : NOT_DRAWN;
     }
 }
 
@@ -137,42 +131,63 @@ static bool cut_clusters(const cluster_job *job) {
     return true;
 }
 
-static void bound_normals(cluster *group, const dvec3 *normals) {
-    dvec3 sum = {0};
+static void bound_normals(cluster *group, const float4 *normals) {
+    float4 sum = {0};
     for (uint32_t i = 0; i < group->count; i++)
-        sum = dadd(sum, normals[i]);
-    const dvec3 axis = dnormalize(sum);
-    double cosine = dzero(axis) ? 0 : 1;
+        sum += normals[i];
+    const float4 axis = fnormalize(sum);
+    float cosine = fdot(axis, axis);
     for (uint32_t i = 0; i < group->count; i++) {
-        const double each = dzero(normals[i]) ? 1 : ddot(axis, normals[i]);
-        cosine = MIN(cosine, each);
+        const float each = fdot(axis, normals[i]);
+        if (each < cosine && fdot(normals[i], normals[i]) > 0)
+            cosine = each;
     }
-    dvec3_store(axis, group->axis);
-    group->spread = cosine > 0 ? (float)sqrt(1 - cosine * cosine) : 2;
+    fstore(axis, group->axis);
+    group->spread = cosine > 0 ? sqrtf(fmaxf(1 - cosine * cosine, 0)) : 2;
+}
+
+/* Smooth surfaces are cut wherever the normal or the colour enters another cell of a coarse grid,
+ * so the more those change within a pixel, the more often it is shaded. The label is a hash, with
+ * the top bit set to tell it from a primitive's number. */
+static uint32_t surface_label(const cluster_job *job, const uint32_t at[3], size_t primitive,
+                              float4 normal) {
+    enum { NORMAL_STEPS = 7, COLOR_STEPS = 16 };
+    const uint32_t *surfaces = job->surfaces;
+    if (MAX(MAX(surfaces[at[0]], surfaces[at[1]]), surfaces[at[2]]) == NO_INDEX)
+        return (uint32_t)primitive;
+    const int4 cell = __builtin_convertvector(normal * (float)NORMAL_STEPS + 15.5F, int4);
+    uint32_t cells = (uint32_t)(cell[0] << 10 | cell[1] << 5 | cell[2]);
+    const attribute *colors = &job->mesh->geometry.attributes[COLORS];
+    for (size_t i = 0; colors->values && i < 3; i++)
+        cells = cells << 5 ^
+                (uint32_t)(COLOR_STEPS *
+                           sqrtf(colors->values[4 * (size_t)colors->indices[3 * primitive] + i]));
+    return (surfaces[at[0]] + cells * 0x9e3779b1U) * 0x85ebca6bU | 0x80000000U;
 }
 
 static void fill_cluster(const cluster_job *job, cluster *group) {
     const mesh *owner = job->mesh;
-    dvec3 normals[CLUSTER_SIZE];
-    dbox box = dbox_empty();
-    for (uint32_t i = 0; i < group->count; i++) {
+    const size_t count = group->count;
+    uint32_t *columns = cluster_column(owner, group, 0);
+    float4 normals[CLUSTER_SIZE], low = HUGE_VALF + (float4){0}, high = -low;
+    for (size_t i = 0; i < count; i++) {
         const uint32_t number = (uint32_t)job->items[group->first + i];
         const uint32_t *at = owner->geometry.attributes[POSITIONS].indices + 3 * (size_t)number;
-        dvec3 corners[3];
-        for (int k = 0; k < 3; k++) {
-            cluster_column(owner, group, CORNER_COLUMN + (size_t)k)[i] = 3 * at[k];
-            corners[k] = mesh_position(owner, at[k]);
-            box = dbox_with(box, corners[k]);
-        }
-        cluster_column(owner, group, NUMBER_COLUMN)[i] = number;
-        normals[i] = dnormalize(dcross(dsub(corners[1], corners[0]), dsub(corners[2], corners[0])));
+        const float4 a = stored_position(owner, at[0]), b = stored_position(owner, at[1]),
+                     c = stored_position(owner, at[2]);
+        low = fminimum4(low, fminimum4(a, fminimum4(b, c)));
+        high = fmaximum4(high, fmaximum4(a, fmaximum4(b, c)));
+        normals[i] = fnormalize(fcross(b - a, c - a));
+        columns[SURFACE_COLUMN * count + i] = surface_label(job, at, number, normals[i]);
+        columns[NUMBER_COLUMN * count + i] = number;
+        for (size_t k = 0; k < 3; k++)
+            columns[(CORNER_COLUMN + k) * count + i] = 3 * at[k];
     }
-    dvec3_store(dbox_centre(box), group->centre);
-    const double rounding = 2e-7 * dlength(dbox_centre(box));
-    const dvec3 half =
-        dadd(dscale(dbox_half(box), 1 + 1e-6), (dvec3){rounding, rounding, rounding});
-    dvec3_store(half, group->half);
-    group->radius = (float)dlength(half);
+    const float4 centre = 0.5F * (low + high),
+                 half = fmaximum4(high - centre, centre - low) * (1 + 1e-6F);
+    fstore(centre, group->centre);
+    fstore(half, group->half);
+    group->radius = sqrtf(fdot(half, half));
     bound_normals(group, normals);
 }
 
@@ -200,7 +215,7 @@ static float point_spacing(const mesh *owner) {
 
 bool ph_draft_clusters(draft *work) {
     mesh *owner = work->mesh;
-    cluster_job job = {owner, ph_alloc(owner->primitive_count, sizeof(sort_item))};
+    cluster_job job = {owner, work->surfaces, ph_alloc(owner->primitive_count, sizeof(sort_item))};
     if (!job.items)
         return false;
     ph_pool_run_ranges(work->workers, owner->primitive_count, GRAIN, make_items, &job);

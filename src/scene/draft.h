@@ -2,10 +2,15 @@
 #ifndef PHONG_SCENE_DRAFT_H
 #define PHONG_SCENE_DRAFT_H
 
+#include "base/float4.h"
 #include "base/memory.h"
 #include "scene/mesh.h"
 
 #include <stdatomic.h>
+
+/* For flags that tasks set side by side, and that count once they have all ended. */
+#define LOAD(atomic) atomic_load_explicit(&(atomic), memory_order_relaxed)
+#define STORE(atomic, value) atomic_store_explicit(&(atomic), value, memory_order_relaxed)
 
 /* Items for each task of a parallel step; a smaller mesh starts no thread. */
 enum { GRAIN = 1 << 14 };
@@ -22,7 +27,9 @@ typedef struct draft {
     mesh *mesh;
     pool *workers;
     size_t corner_count;
-    face_plane *planes;        /* for each face */
+    face_plane *planes; /* for each face */
+    uint32_t *surfaces; /* for each vertex: one vertex of its smooth surface, or NO_INDEX if it is
+                           sharp */
     atomic_bool out_of_memory; /* in some task */
 } draft;
 
@@ -35,14 +42,38 @@ static inline attribute *draft_attribute(const draft *work, attribute_name name)
     return &work->mesh->geometry.attributes[name];
 }
 
+static inline float4 stored_position(const mesh *owner, uint32_t index) {
+    return fload(owner->geometry.attributes[POSITIONS].values + 3 * (size_t)index);
+}
+
+/* 0 for a face that is smoothed with no other. */
+static inline uint32_t smoothing_group(const draft *work, size_t face) {
+    if (face_start(work, face + 1) - face_start(work, face) < 3)
+        return 0;
+    return work->source->face_groups ? work->source->face_groups[face] : 1;
+}
+
+static inline uint32_t previous_vertex(const uint32_t *vertices, uint32_t size, uint32_t at) {
+    return vertices[at > 0 ? at - 1 : size - 1];
+}
+
+/* The next that is another, round a face that has some area. */
+static inline uint32_t next_vertex(const uint32_t *vertices, uint32_t size, uint32_t at) {
+    const uint32_t vertex = vertices[at];
+    do
+        at = at + 1 < size ? at + 1 : 0;
+    while (vertices[at] == vertex);
+    return vertices[at];
+}
+
 /* The steps, in order. Each returns false when memory runs out. */
 bool ph_draft_attributes(draft *work); /* moves the source's arrays into the mesh */
 bool ph_draft_weld(draft *work);       /* gives equal positions one index */
 bool ph_draft_planes(draft *work);
 bool ph_draft_normals(draft *work);
 bool ph_draft_primitives(draft *work); /* cuts faces into primitives, and finds the parts */
-bool ph_draft_clusters(draft *work);
 bool ph_draft_surfaces(draft *work);
+bool ph_draft_clusters(draft *work);
 
 /* Gives an attribute new indices, and frees the old ones unless another attribute shares them. */
 void ph_replace_indices(mesh *owner, attribute_name name, uint32_t *indices);
@@ -51,5 +82,9 @@ bool ph_own_indices(draft *work, attribute_name name);
 
 /* Fills in the normals that are NO_INDEX, or all of them if there are no indices yet. */
 bool ph_draft_smooth(draft *work, size_t given_count);
+/* Sizes the array for count normals and its padding. */
+bool ph_fit_normals(const draft *work, size_t count);
+/* For each corner, 0 where it does not count. The caller frees it. NULL when memory runs out. */
+float *ph_corner_weights(const draft *work);
 
 #endif

@@ -15,20 +15,6 @@ crease_test ph_crease_test(double degrees) {
     return (crease_test){cos(radians(degrees)) - slack, cos(radians(fmin(degrees, 90) / 2))};
 }
 
-/* The usual case: every wedge takes in every other. */
-static bool smooth_as_one(wedge *wedges, size_t count, crease_test crease) {
-    dvec3 sum = {0};
-    for (size_t i = 0; i < count; i++)
-        sum = dstep(sum, wedges[i].normal, wedges[i].weight);
-    const dvec3 mean = dnormalize(sum);
-    bool all_near = true;
-    for (size_t i = 0; i < count; i++) {
-        all_near &= wedges[i].weight == 0 || ddot(wedges[i].normal, mean) >= crease.half_cosine;
-        wedges[i].smoothed = mean;
-    }
-    return all_near;
-}
-
 /* The one other wedge on the edge toward a vertex, or NULL if there is none or several. */
 static wedge *across_edge(wedge *wedges, size_t count, const wedge *from, uint32_t vertex) {
     wedge *found = NULL;
@@ -126,8 +112,6 @@ static void smooth_by_cells(wedge *wedges, size_t count, crease_test crease) {
 }
 
 void ph_smooth_fan(wedge *wedges, size_t count, crease_test crease) {
-    if (smooth_as_one(wedges, count, crease))
-        return;
     if (count > EXACT_LIMIT) {
         smooth_by_cells(wedges, count, crease);
         return;

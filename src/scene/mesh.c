@@ -81,8 +81,9 @@ phong_status ph_mesh_build(mesh *result, mesh_source *source, pool *workers, pho
     if (status == PHONG_OK && !ph_draft_primitives(&work))
         status = FAIL_MEMORY(error);
     release_source(&work);
-    if (status == PHONG_OK && !(ph_draft_clusters(&work) && ph_draft_surfaces(&work)))
+    if (status == PHONG_OK && !(ph_draft_surfaces(&work) && ph_draft_clusters(&work)))
         status = FAIL_MEMORY(error);
+    free(work.surfaces);
     if (status != PHONG_OK)
         ph_mesh_free(result);
     return status;

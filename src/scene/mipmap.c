@@ -1,5 +1,6 @@
 /* Builds mip-maps. Each level halves the one before, rounding down, and each of its texels is the
  * mean of the area that it covers there. */
+#include "base/float4.h"
 #include "base/gamma.h"
 #include "base/memory.h"
 #include "scene/builder.h"
@@ -8,8 +9,6 @@
 #include <string.h>
 
 enum { TEXELS_PER_TASK = 1 << 14 };
-
-typedef float rgba __attribute__((vector_size(16)));
 
 /* Between bytes and light. Light is looked up by its square root, which sRGB nearly is. */
 enum { ROOT_STEPS = 2048 };
@@ -47,7 +46,7 @@ static int taps_for(int32_t size) { return size == 1 ? 1 : 2 + size % 2; }
 static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, int across,
                                   int down) {
     const float *light = job->lookup->light;
-    rgba sum = {0};
+    float4 sum = {0};
     float alpha = 0;
     for (int j = 0; j < down; j++)
         for (int i = 0; i < across; i++) {
@@ -57,8 +56,8 @@ static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, in
                                                               tap_weight(job->from.height, y, j);
             /* Where all are clear, the colours still count a little. */
             const float weight = job->weighted ? area * ((float)(texel >> 24) + 1e-3F) : area;
-            sum += weight *
-                   (rgba){light[texel & 255], light[texel >> 8 & 255], light[texel >> 16 & 255], 1};
+            sum += weight * (float4){light[texel & 255], light[texel >> 8 & 255],
+                                     light[texel >> 16 & 255], 1};
             alpha += area * (float)(texel >> 24);
         }
     sum *= ROOT_STEPS * ROOT_STEPS / sum[3];

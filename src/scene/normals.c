@@ -8,19 +8,17 @@ static void find_planes(void *context, size_t begin, size_t end) {
     const uint32_t *corners = draft_attribute(work, POSITIONS)->indices;
     for (size_t face = begin; face < end; face++) {
         const uint32_t first = face_start(work, face), past = face_start(work, face + 1);
-        const dvec3 start = mesh_position(work->mesh, corners[first]);
-        dvec3 edge = dsub(mesh_position(work->mesh, corners[MIN(first + 1, past - 1)]), start);
-        dvec3 sum = dscale(edge, 0); /* NaN unless both ends are finite */
+        const float4 start = stored_position(work->mesh, corners[first]);
+        float4 edge = stored_position(work->mesh, corners[MIN(first + 1, past - 1)]) - start;
+        float4 sum = edge * 0; /* NaN unless both ends are finite */
         for (uint32_t corner = first + 2; corner < past; corner++) {
-            const dvec3 next = dsub(mesh_position(work->mesh, corners[corner]), start);
-            sum = dadd(sum, dcross(edge, next));
+            const float4 next = stored_position(work->mesh, corners[corner]) - start;
+            sum += fcross(edge, next);
             edge = next;
         }
-        const double length = dlength(sum);
-        face_plane plane = {.area = isfinite(length) ? (float)(length / 2) : NAN};
-        if (plane.area > 0)
-            dvec3_store(dscale(sum, 1 / length), plane.normal);
-        work->planes[face] = plane;
+        const float squared = fdot(sum, sum), length = squared > 1e-37F ? sqrtf(squared) : 0;
+        fstore(length > 0 ? sum / length : (float4){0}, work->planes[face].normal);
+        work->planes[face].area = isfinite(squared) ? length / 2 : NAN;
     }
 }
 
@@ -49,10 +47,12 @@ static void normalize_range(void *context, size_t begin, size_t end) {
     }
 }
 
-static dvec3 given_normal(const given_normals *job, uint32_t corner) {
+static float4 given_normal(const given_normals *job, uint32_t corner) {
     const size_t index = job->normals->indices[corner];
-    return index == NO_INDEX ? (dvec3){0} : dvec3_from(job->normals->values + 3 * index);
+    return index == NO_INDEX ? (float4){0} : fload(job->normals->values + 3 * index);
 }
+
+static bool is_missing(float4 normal) { return fdot(normal, normal) == 0; }
 
 /* Mending points a missing normal at NO_INDEX, and an opposed one at its negated copy. */
 static void check_faces(void *context, size_t begin, size_t end) {
@@ -60,18 +60,19 @@ static void check_faces(void *context, size_t begin, size_t end) {
     bool any_missing = false, any_opposed = false;
     for (size_t face = begin; face < end; face++) {
         const uint32_t first = face_start(job->work, face), past = face_start(job->work, face + 1);
-        const dvec3 winding = dvec3_from(job->work->planes[face].normal);
+        const float4 winding = fload(job->work->planes[face].normal);
         uint32_t missing = 0, opposed = 0;
         for (uint32_t corner = first; corner < past; corner++) {
-            const dvec3 normal = given_normal(job, corner);
-            missing += dzero(normal);
-            opposed += ddot(normal, winding) < 0;
+            const float4 normal = given_normal(job, corner);
+            const float agreement = fdot(normal, winding);
+            missing += agreement == 0 && is_missing(normal);
+            opposed += agreement < 0;
         }
         const bool negate = opposed > 0 && opposed + missing == past - first;
         any_missing |= missing > 0;
         any_opposed |= negate;
         for (uint32_t corner = first; job->mend && corner < past; corner++) {
-            if (dzero(given_normal(job, corner)))
+            if (is_missing(given_normal(job, corner)))
                 job->normals->indices[corner] = NO_INDEX;
             else if (negate)
                 job->normals->indices[corner] += job->count;
@@ -83,19 +84,28 @@ static void check_faces(void *context, size_t begin, size_t end) {
         job->any_opposed = true;
 }
 
+bool ph_fit_normals(const draft *work, size_t count) {
+    attribute *normals = draft_attribute(work, NORMALS);
+    if (!RESIZE(normals->values, 3 * count + RECORD_PADDING))
+        return false;
+    memset(normals->values + 3 * count, 0, RECORD_PADDING * sizeof(float));
+    return true;
+}
+
 static bool keep_given_normals(draft *work) {
     attribute *normals = draft_attribute(work, NORMALS);
     const size_t given = work->source->normal_count, faces = work->source->face_count;
     given_normals job = {.work = work, .normals = normals, .count = (uint32_t)given};
+    if (!ph_fit_normals(work, given))
+        return false;
     ph_pool_run_ranges(work->workers, given, GRAIN, normalize_range, &job);
     ph_pool_run_ranges(work->workers, faces, GRAIN, check_faces, &job);
 
     const size_t count = job.any_opposed ? 2 * given : given;
-    if (!RESIZE(normals->values, 3 * count + RECORD_PADDING))
+    if (!ph_fit_normals(work, count))
         return false;
     for (size_t i = 3 * given; i < 3 * count; i++)
         normals->values[i] = -normals->values[i - 3 * given];
-    memset(normals->values + 3 * count, 0, RECORD_PADDING * sizeof(float));
 
     if (job.any_missing || job.any_opposed) {
         if (!ph_own_indices(work, NORMALS))

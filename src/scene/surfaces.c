@@ -1,13 +1,8 @@
-/* Labels the smooth surfaces of a mesh, within which the samples of a pixel may share a shading.
+/* Finds the smooth surfaces of a mesh, within which the samples of a pixel may share a shading.
  *
- * A vertex is sharp if its corners differ in any attribute or in their part. A triangle that
- * touches one is a surface by itself, so that no surface can reach round the end of a crease.
- * Surfaces are also cut wherever the normal or the colour enters another cell of a coarse grid, so
- * that the more they change within a pixel, the more often it is shaded. */
+ * A vertex is sharp if its corners differ in any attribute or in their material. A triangle that
+ * touches one is a surface by itself, so that no surface can reach round the end of a crease. */
 #include "scene/draft.h"
-
-#define LOAD(atomic) atomic_load_explicit(&(atomic), memory_order_relaxed)
-#define STORE(atomic, value) atomic_store_explicit(&(atomic), value, memory_order_relaxed)
 
 typedef struct surface_job {
     const mesh *mesh;
@@ -15,6 +10,7 @@ typedef struct surface_job {
     atomic_uchar *sharp;      /* for each vertex */
     atomic_uint *owners;      /* for each vertex: its first primitive, complemented; 0 if none */
     atomic_uint *parents;     /* for each vertex: a lower one of its surface, plus 1; 0 at a root */
+    uint32_t *surfaces;
 } surface_job;
 
 static void raise_to(atomic_uint *value, uint32_t floor) {
@@ -98,33 +94,11 @@ static void join_triangles(void *context, size_t begin, size_t end) {
         }
 }
 
-/* A hash, with the top bit set to tell it from a primitive's number. */
-static uint32_t smooth_label(const surface_job *job, const uint32_t at[3], size_t primitive) {
-    enum { NORMAL_STEPS = 7, COLOR_STEPS = 16 };
-    const dvec3 first = mesh_position(job->mesh, at[0]);
-    const dvec3 normal = dnormalize(dcross(dsub(mesh_position(job->mesh, at[1]), first),
-                                           dsub(mesh_position(job->mesh, at[2]), first)));
-    const dvec3 cell = dstep((dvec3){15.5, 15.5, 15.5}, normal, NORMAL_STEPS);
-    uint32_t cells = (uint32_t)cell.x << 10 | (uint32_t)cell.y << 5 | (uint32_t)cell.z;
-    const attribute *colors = &job->mesh->geometry.attributes[COLORS];
-    for (size_t i = 0; colors->values && i < 3; i++)
-        cells = cells << 5 ^
-                (uint32_t)(COLOR_STEPS *
-                           sqrtf(colors->values[4 * (size_t)colors->indices[3 * primitive] + i]));
-    return (find_root(job, at[0]) + cells * 0x9e3779b1U) * 0x85ebca6bU | 0x80000000U;
-}
-
-static void label_clusters(void *context, size_t begin, size_t end) {
+static void name_surfaces(void *context, size_t begin, size_t end) {
     const surface_job *job = context;
-    for (const cluster *group = job->mesh->clusters + begin; group < job->mesh->clusters + end;
-         group++) {
-        const uint32_t *numbers = cluster_column(job->mesh, group, NUMBER_COLUMN);
-        uint32_t *labels = cluster_column(job->mesh, group, SURFACE_COLUMN);
-        for (uint32_t i = 0; i < group->count; i++) {
-            const uint32_t *at = job->vertices + 3 * (size_t)numbers[i];
-            labels[i] = is_smooth(job, at) ? smooth_label(job, at, numbers[i]) : numbers[i];
-        }
-    }
+    for (size_t vertex = begin; vertex < end; vertex++)
+        job->surfaces[vertex] =
+            LOAD(job->sharp[vertex]) ? NO_INDEX : find_root(job, (uint32_t)vertex);
 }
 
 static bool may_be_sharp(const mesh *owner) {
@@ -138,19 +112,20 @@ static bool may_be_sharp(const mesh *owner) {
 bool ph_draft_surfaces(draft *work) {
     const mesh *owner = work->mesh;
     const size_t vertices = owner->position_count, primitives = owner->primitive_count;
-    surface_job job = {owner, owner->geometry.attributes[POSITIONS].indices,
+    surface_job job = {owner,
+                       owner->geometry.attributes[POSITIONS].indices,
                        ph_alloc_zeroed(vertices, sizeof *job.sharp),
                        ph_alloc_zeroed(vertices, sizeof *job.owners),
-                       ph_alloc_zeroed(vertices, sizeof *job.parents)};
-    const bool allocated = job.sharp && job.owners && job.parents;
+                       ph_alloc_zeroed(vertices, sizeof *job.parents),
+                       work->surfaces = ph_alloc(vertices, sizeof *job.surfaces)};
+    const bool allocated = job.sharp && job.owners && job.parents && job.surfaces;
     if (allocated) {
         if (may_be_sharp(owner)) {
             ph_pool_run_ranges(work->workers, primitives, GRAIN, find_owners, &job);
             ph_pool_run_ranges(work->workers, primitives, GRAIN, mark_sharp, &job);
         }
         ph_pool_run_ranges(work->workers, primitives, GRAIN, join_triangles, &job);
-        ph_pool_run_ranges(work->workers, owner->cluster_count, GRAIN / CLUSTER_SIZE,
-                           label_clusters, &job);
+        ph_pool_run_ranges(work->workers, vertices, GRAIN, name_surfaces, &job);
     }
     free(job.sharp);
     free(job.owners);

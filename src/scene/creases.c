@@ -1,0 +1,162 @@
+#include "scene/creases.h"
+
+enum {
+    VERTEX_GRAIN = GRAIN / 2,
+    BLOCK = 256 /* added normals that a task claims at a time */
+};
+
+typedef struct crease_job {
+    const smoothing *state;
+    const uint32_t *corners;
+    uint32_t *corner_faces; /* NULL if all faces have one size */
+    uint32_t *last_corner;  /* of each rough vertex, or NO_INDEX */
+    uint32_t *links;        /* for each corner: the one before at its vertex, and then its normal */
+    float *normals;
+    atomic_size_t normal_count;
+} crease_job;
+
+typedef struct crease_task {
+    crease_job *job;
+    wedge *wedges;
+    size_t capacity;
+    size_t next_added, past_added;
+} crease_task;
+
+static wedge wedge_at(const crease_job *job, uint32_t corner) {
+    const draft *work = job->state->work;
+    const uint32_t face =
+        job->corner_faces ? job->corner_faces[corner] : corner / work->source->face_size;
+    const uint32_t first = face_start(work, face), size = face_start(work, face + 1) - first;
+    const uint32_t *vertices = job->corners + first, at = corner - first;
+    const float weight = job->state->weights[corner];
+    return (wedge){.normal = dvec3_from(work->planes[face].normal),
+                   .weight = weight,
+                   .previous = weight > 0 ? previous_vertex(vertices, size, at) : vertices[at],
+                   .next = weight > 0 ? next_vertex(vertices, size, at) : vertices[at],
+                   .corner = corner,
+                   .group = smoothing_group(work, face)};
+}
+
+static int by_group(const void *first, const void *second) {
+    const wedge *a = first, *b = second;
+    if (a->group != b->group)
+        return a->group < b->group ? -1 : 1;
+    return a->corner < b->corner ? -1 : 1;
+}
+
+static void smooth_groups(wedge *wedges, size_t count, crease_test crease) {
+    bool mixed = false;
+    for (size_t i = 1; i < count; i++)
+        mixed |= wedges[i].group != wedges[0].group;
+    if (mixed)
+        qsort(wedges, count, sizeof *wedges, by_group);
+    for (size_t first = 0, past = 1; first < count; first = past++) {
+        if (wedges[first].group == 0) {
+            wedges[first].smoothed = wedges[first].normal;
+            continue;
+        }
+        while (past < count && wedges[past].group == wedges[first].group)
+            past++;
+        ph_smooth_fan(wedges + first, past - first, crease);
+    }
+}
+
+static size_t add_normal(crease_task *task) {
+    if (task->next_added == task->past_added) {
+        task->next_added = atomic_fetch_add(&task->job->normal_count, BLOCK);
+        task->past_added = task->next_added + BLOCK;
+        memset(task->job->normals + 3 * task->next_added, 0, 3 * sizeof(float[BLOCK]));
+    }
+    return task->next_added++;
+}
+
+/* Wedges with equal normals share one, as far as a short look back can tell. */
+static void store_normals(crease_task *task, size_t vertex, size_t count) {
+    enum { LOOK_BACK = 8 };
+    const crease_job *job = task->job;
+    const wedge *wedges = task->wedges;
+    for (size_t i = 0; i < count; i++) {
+        size_t twin = i - MIN(i, LOOK_BACK);
+        while (twin < i && !dzero(dsub(wedges[twin].smoothed, wedges[i].smoothed)))
+            twin++;
+        if (twin < i) {
+            job->links[wedges[i].corner] = job->links[wedges[twin].corner];
+            continue;
+        }
+        const size_t index = i == 0 ? job->state->first_normal + vertex : add_normal(task);
+        dvec3_store(wedges[i].smoothed, job->normals + 3 * index);
+        job->links[wedges[i].corner] = (uint32_t)index;
+    }
+}
+
+static void split_vertices(void *context, size_t begin, size_t end) {
+    crease_job *job = context;
+    crease_task task = {.job = job};
+    for (size_t vertex = begin; vertex < end; vertex++) {
+        size_t count = 0;
+        for (uint32_t at = job->last_corner[vertex]; at != NO_INDEX; at = job->links[at]) {
+            if (!RESERVE(task.wedges, task.capacity, count + 1)) {
+                job->state->work->out_of_memory = true;
+                break;
+            }
+            task.wedges[count++] = wedge_at(job, at);
+        }
+        smooth_groups(task.wedges, count, job->state->crease);
+        store_normals(&task, vertex, count);
+    }
+    free(task.wedges);
+}
+
+/* The corners of other vertices get their normals at once. Gives the number that do not. */
+static size_t link_rough_corners(const crease_job *job) {
+    const draft *work = job->state->work;
+    size_t linked = 0;
+    memset(job->last_corner, 0xff, work->mesh->position_count * sizeof(uint32_t));
+    for (size_t corner = 0; corner < work->corner_count; corner++) {
+        const uint32_t vertex = job->corners[corner];
+        job->links[corner] = (uint32_t)job->state->first_normal + vertex;
+        if (LOAD(job->state->rough[vertex])) {
+            job->links[corner] = job->last_corner[vertex];
+            job->last_corner[vertex] = (uint32_t)corner;
+            linked++;
+        }
+    }
+    for (size_t face = 0; job->corner_faces && face < work->source->face_count; face++)
+        for (uint32_t corner = face_start(work, face); corner < face_start(work, face + 1);
+             corner++)
+            job->corner_faces[corner] = (uint32_t)face;
+    return linked;
+}
+
+uint32_t *ph_split_at_creases(smoothing *state) {
+    draft *work = state->work;
+    attribute *normals = draft_attribute(work, NORMALS);
+    const size_t vertices = work->mesh->position_count;
+    crease_job job = {
+        .state = state,
+        .corners = draft_attribute(work, POSITIONS)->indices,
+        .corner_faces =
+            work->source->face_starts ? ph_alloc(work->corner_count, sizeof(uint32_t)) : NULL,
+        .last_corner = ph_alloc(vertices, sizeof(uint32_t)),
+        .links = ph_alloc(work->corner_count, sizeof(uint32_t)),
+        .normal_count = state->normal_count,
+    };
+    bool done = job.last_corner && job.links && (job.corner_faces || !work->source->face_starts);
+    if (done) {
+        /* Room for the worst case, which costs nothing until it is touched. */
+        const size_t room =
+            state->normal_count + link_rough_corners(&job) + (vertices / VERTEX_GRAIN + 1) * BLOCK;
+        done = RESIZE(normals->values, 3 * room + RECORD_PADDING);
+    }
+    if (done) {
+        job.normals = normals->values;
+        ph_pool_run_ranges(work->workers, vertices, VERTEX_GRAIN, split_vertices, &job);
+        state->normal_count = job.normal_count;
+    }
+    free(job.corner_faces);
+    free(job.last_corner);
+    if (done && !work->out_of_memory)
+        return job.links;
+    free(job.links);
+    return NULL;
+}
