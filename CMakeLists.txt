@@ -30,6 +30,8 @@ if(PHONG_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=${PHONG_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${PHONG_SANITIZE})
+  # Forcing the instrumented kernel inline would take minutes to compile.
+  add_compile_definitions("KERNEL=static inline __attribute__((unused))")
 endif()
 if(PHONG_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
@@ -81,6 +83,11 @@ target_link_libraries(phong PRIVATE ${libraries})
 set_target_properties(phong_static PROPERTIES OUTPUT_NAME phong)
 set_target_properties(phong PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+if(TARGET phong-assimp)
+  add_dependencies(phong_static phong-assimp)
+  add_dependencies(phong phong-assimp)
+endif()
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 if(PHONG_FILES AND command_sources)

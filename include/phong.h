@@ -194,7 +194,8 @@ typedef struct phong_scene phong_scene;
 phong_scene *phong_scene_create(void);
 void phong_scene_destroy(phong_scene *scene);
 
-/* These add to a scene, and leave it as it was when they fail. */
+/* These add to a scene, and leave it as it was when they fail. What only drawing needs (normals,
+ * clusters, mip-maps) is made when the scene is next framed or drawn, so that call takes longer. */
 phong_status phong_scene_add_texture(phong_scene *scene, const phong_image *image, uint32_t *number,
                                      phong_error *error);
 phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error);
@@ -222,7 +223,7 @@ typedef struct phong_names {
 typedef struct phong_scene_info {
     uint64_t vertices, polygons, triangles, lines, points;
     size_t meshes, instances, lights;
-    phong_vec3 min, max; /* bounds of what is drawn */
+    phong_vec3 min, max; /* bounds of the vertices that faces use */
     phong_vec3 up;
     phong_names materials, textures, warnings;
     phong_names inputs; /* every file that the models name, loaded or not, and the models */

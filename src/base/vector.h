@@ -78,6 +78,10 @@ static inline dbox dbox_union(dbox a, dbox b) {
 static inline dbox dbox_with(dbox box, dvec3 point) {
     return dbox_union(box, (dbox){point, point});
 }
+static inline bool dbox_holds(dbox outer, dbox inner) {
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
+           inner.max.x <= outer.max.x && inner.max.y <= outer.max.y && inner.max.z <= outer.max.z;
+}
 static inline dvec3 dbox_half(dbox box) { return dsub(dscale(box.max, 0.5), dscale(box.min, 0.5)); }
 static inline dvec3 dbox_centre(dbox box) { return dadd(box.min, dbox_half(box)); }
 

@@ -112,7 +112,7 @@ static bool fill_rows(bins *sorted, int row_count, size_t count) {
 }
 
 bool ph_bins_fill(bins *sorted, const backend *code, const frame *view, pool *workers) {
-    const size_t clusters = ph_scene_cluster_count(view->scene);
+    const size_t clusters = view->scene->cluster_count;
     const size_t ranges = (clusters + CULL_GRAIN - 1) / CULL_GRAIN;
     if (!RESERVE(sorted->visible, sorted->visible_capacity, clusters) ||
         !RESERVE(sorted->range_counts, sorted->range_capacity, ranges) ||

@@ -80,7 +80,7 @@ static phong_status read_model(model_load *load) {
     ph_input_close(&load->file); /* a pipe's bytes make room for the mesh */
     if (ph_scene_mark(load->scene).meshes == before.meshes)
         TRY(add_collected(load));
-    return ph_textures_decode(load, before.materials);
+    return ph_textures_decode(load);
 }
 
 /* Words the failures that readers return bare. */

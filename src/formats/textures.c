@@ -229,7 +229,7 @@ static phong_status warn(model_load *load, const picture *entry) {
     return entry->status == PHONG_OK ? PHONG_OK : ph_side_use(load, entry->file);
 }
 
-phong_status ph_textures_decode(model_load *load, size_t first_material) {
+phong_status ph_textures_decode(model_load *load) {
     const model_textures *all = load->textures;
     if (all)
         keep_used(load);
@@ -238,7 +238,7 @@ phong_status ph_textures_decode(model_load *load, size_t first_material) {
     TRY(decode_all(load, all->pictures.items, all->pictures.count));
     for (size_t i = 0; i < all->pictures.count; i++)
         TRY(warn(load, &all->pictures.items[i]));
-    return ph_scene_finish_textures(load->scene, first_material, load->workers, load->error);
+    return PHONG_OK;
 }
 
 void ph_textures_free(model_textures *textures) {

@@ -11,8 +11,8 @@ phong_status ph_texture_of_file(model_load *load, side_file *file, uint32_t *num
 phong_status ph_texture_of_bytes(model_load *load, const char *name, void *bytes, size_t size,
                                  uint32_t *number);
 
-/* Decodes the pictures that placed meshes use, and builds the mip-maps of the load's materials. */
-phong_status ph_textures_decode(model_load *load, size_t first_material);
+/* Decodes the pictures that placed meshes use. */
+phong_status ph_textures_decode(model_load *load);
 void ph_textures_free(struct model_textures *textures);
 
 #endif

@@ -147,13 +147,22 @@ static phong_status check_framing(const phong_framing *request, double aspect, p
     return PHONG_OK;
 }
 
+/* There is no renderer here to lend its threads. */
+static phong_status complete_scene(const phong_scene *scene, phong_error *error) {
+    const bool wants_threads = scene->state == SCENE_CHANGED && scene->load_threads > 1;
+    pool *workers = wants_threads ? ph_pool_create(scene->load_threads) : NULL;
+    const phong_status status = ph_scene_complete(scene, workers, error);
+    ph_pool_destroy(workers);
+    return status;
+}
+
 phong_status phong_frame_scene(const phong_scene *scene, const phong_framing *framing,
                                double aspect, phong_camera *camera, phong_error *error) {
     if (!scene || !framing || !camera)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "framing needs a scene, a request and a camera");
     TRY(check_framing(framing, aspect, error));
-    fitting fit = {scene, framing,
-                   framing->has_target ? framing->camera.target : scene_centre(scene)};
+    TRY(complete_scene(scene, error));
+    fitting fit = {scene, framing, framing->has_target ? framing->camera.target : scene->centre};
     phong_camera result = framing->has_eye ? framing->camera : orbit_camera(scene, framing);
     if (framing->has_eye)
         result.target = fit.target;
@@ -163,7 +172,7 @@ phong_status phong_frame_scene(const phong_scene *scene, const phong_framing *fr
 
     const bool fit_distance = !framing->has_eye && framing->distance == 0;
     const bool may_move = fit_distance && !framing->has_target;
-    const double radius = scene_radius(scene);
+    const double radius = scene->radius;
     double distance = framing->distance;
     if (result.ortho && result.ortho_height == 0) {
         const double half_height = fit_picture(&fit, aspect, may_move);

@@ -81,10 +81,9 @@ typedef struct projection {
 } projection;
 
 static projection prepare_projection(view_constants *view, const phong_scene *scene, pose camera) {
-    const double radius = scene_radius(scene), unit = power_of_two_near(radius);
+    const double radius = scene->radius, unit = power_of_two_near(radius);
     projection result = {
-        .where = {
-            .unit = unit, .centre = scene_centre(scene), .radius = radius, .gamma = view->gamma}};
+        .where = {.unit = unit, .centre = scene->centre, .radius = radius, .gamma = view->gamma}};
     result.where.camera_to_world = affine_transpose(&camera.axes);
     result.where.camera_to_world.offset = camera.eye;
 
@@ -199,15 +198,18 @@ static phong_status prepare_lights(frame *result, const phong_view *view, const 
     return add_lights(result, view->lights, view->light_count, 1, where, error);
 }
 
-static void prepare_materials(frame *result, const phong_view *view) {
+static bool prepare_materials(frame *result, const phong_view *view, pool *workers) {
     const phong_scene *scene = result->scene;
     const double unseen = gamma_decode(0.05 / 255, view->gamma); /* even on black */
     const exposure light = {
         ph_linear_color(view->ambient ? *view->ambient : DEFAULT_AMBIENT, view->gamma), view->gamma,
         unseen / ph_peak_light(&result->view.lighting)};
     for (size_t i = 0; i < scene->material_count; i++)
-        if (scene->materials[i].is_used)
-            ph_prepare_material(scene, &scene->materials[i], view, &light, &result->materials[i]);
+        if (scene->materials[i].is_used &&
+            !ph_prepare_material(scene, &scene->materials[i], view, &light, workers,
+                                 &result->materials[i]))
+            return false;
+    return true;
 }
 
 static phong_status find_pose(const phong_scene *scene, const phong_view *view, pose *result,
@@ -239,7 +241,8 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
     prepare_sizes(&result->view, view->point_size);
     const projection lens = prepare_projection(&result->view, scene, camera);
     TRY(prepare_lights(result, view, &lens.where, error));
-    prepare_materials(result, view);
+    if (!prepare_materials(result, view, workers))
+        return FAIL_MEMORY(error);
     ph_pool_run_ranges(workers, scene->instance_count, 1024, prepare_instances,
                        &(instance_job){result, &lens});
     return PHONG_OK;

@@ -15,7 +15,7 @@ typedef struct frame {
     size_t instance_capacity, material_capacity, light_capacity;
 } frame;
 
-/* The view's width and height must be filled in. */
+/* The scene must be complete, and the view's width and height must be filled in. */
 phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const phong_view *view,
                               pool *workers, phong_error *error);
 void ph_frame_free(frame *prepared);

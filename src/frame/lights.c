@@ -106,7 +106,7 @@ double ph_file_light_gain(const phong_scene *scene) {
          light++) {
         const double delivered =
             dlargest(ph_linear_color(light->color, PHONG_GAMMA_SRGB)) * light->intensity /
-            unit_intensity(light, light->position, scene_centre(scene), scene_radius(scene));
+            unit_intensity(light, light->position, scene->centre, scene->radius);
         sum += delivered;
         strongest = fmax(strongest, delivered);
     }

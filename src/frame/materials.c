@@ -47,10 +47,10 @@ static map_constants prepare_map(const phong_map *map, const mipmap *levels) {
                            map->nearest};
 }
 
-static void prepare_maps(const phong_scene *scene, const phong_material *material,
-                         material_constants *result) {
+static void prepare_maps(const mipmap *const mipmaps[PHONG_MAP_KINDS],
+                         const phong_material *material, material_constants *result) {
     for (phong_map_kind kind = 0; kind < PHONG_MAP_KINDS; kind++) {
-        const mipmap *levels = ph_material_mipmap(scene, material, kind);
+        const mipmap *levels = mipmaps[kind];
         /* Heights have become normals. */
         map_constants *map = &result->maps[kind == PHONG_MAP_BUMP ? PHONG_MAP_NORMAL : kind];
         if (!levels || map->mipmap || (material->unlit && kind == PHONG_MAP_OCCLUSION))
@@ -82,27 +82,26 @@ static void prepare_workflow(const phong_material *original, const phong_view *v
     result->highlight_reach = 1;
 }
 
-static bool lacks_picture(const phong_scene *scene, const phong_material *material,
-                          phong_map_kind kind) {
-    return material->maps[kind].texture && !ph_material_mipmap(scene, material, kind);
-}
-
-void ph_prepare_material(const phong_scene *scene, const scene_material *stored,
-                         const phong_view *view, const exposure *light,
+bool ph_prepare_material(const phong_scene *scene, const scene_material *stored,
+                         const phong_view *view, const exposure *light, pool *workers,
                          material_constants *result) {
     phong_material material = stored->material;
-    const bool has_color =
-        stored->has_color && !(lacks_picture(scene, &material, PHONG_MAP_DIFFUSE) &&
-                               material.alpha != PHONG_ALPHA_DECAL);
+    const mipmap *mipmaps[PHONG_MAP_KINDS];
+    if (!ph_material_mipmaps(scene, &material, light->gamma, workers, mipmaps))
+        return false;
+    const bool lost_color = material.maps[PHONG_MAP_DIFFUSE].texture &&
+                            !mipmaps[PHONG_MAP_DIFFUSE] && material.alpha != PHONG_ALPHA_DECAL;
+    const bool has_color = stored->has_color && !lost_color;
     if (!has_color)
         material.diffuse = view->color ? *view->color : phong_default_material().diffuse;
-    if (lacks_picture(scene, &material, PHONG_MAP_EMISSIVE))
+    if (material.maps[PHONG_MAP_EMISSIVE].texture && !mipmaps[PHONG_MAP_EMISSIVE])
         material.emissive = (phong_color){0};
     material = ph_override_material(material, &view->material, view->material_fields);
     ph_prepare_classic(&material, light, result);
-    prepare_maps(scene, &material, result);
+    prepare_maps(mipmaps, &material, result);
     prepare_workflow(&stored->material, view, result);
     result->culled =
         view->cull == PHONG_CULL_BACK || (view->cull == PHONG_CULL_AUTO && material.single_sided);
     result->takes_vertex_colors = !has_color && !(view->material_fields & PHONG_SET_DIFFUSE);
+    return true;
 }

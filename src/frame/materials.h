@@ -16,8 +16,10 @@ typedef struct exposure {
 void ph_prepare_classic(const phong_material *material, const exposure *light,
                         material_constants *result);
 
-/* One of a scene's materials, with its maps and all that the view changes. */
-void ph_prepare_material(const phong_scene *scene, const scene_material *stored,
-                         const phong_view *view, const exposure *light, material_constants *result);
+/* One of a scene's materials, with its maps and all that the view changes. False when memory runs
+ * out. */
+bool ph_prepare_material(const phong_scene *scene, const scene_material *stored,
+                         const phong_view *view, const exposure *light, pool *workers,
+                         material_constants *result);
 
 #endif

@@ -15,7 +15,9 @@
 #define LANES 1
 #endif
 
+#ifndef KERNEL
 #define KERNEL static inline __attribute__((always_inline))
+#endif
 #define KERNEL_CALL static __attribute__((noinline, unused)) /* too large to repeat at each use */
 #define UNROLLED _Pragma("GCC unroll 16")
 

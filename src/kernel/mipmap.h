@@ -16,9 +16,10 @@ typedef struct mip_level {
 typedef struct mipmap {
     mip_level levels[MAX_LEVELS];
     int level_count;
-    bool encoded;   /* R, G and B are display values, and are averaged as light */
-    bool weighted;  /* colours are averaged by their alpha, so that holes leave no fringe */
-    bool has_alpha; /* somewhere below 255 */
+    bool encoded;       /* R, G and B are display values, and are averaged as light */
+    bool weighted;      /* colours are averaged by their alpha, so that holes leave no fringe */
+    bool has_alpha;     /* somewhere below 255 */
+    float level_normal; /* in a normal map, the value that stands for 0 */
 } mipmap;
 
 #endif

@@ -30,9 +30,8 @@ KERNEL reflection interpolate_light(shading_needs needs, const face_point *at, v
 KERNEL void begin_shading(const draw *what, shading_needs needs, const face_point *at,
                           shading *state) {
     const material_constants *material = what->material;
-    const bool tints_corners = needs.mode == PHONG_GOURAUD && needs.colors &&
-                               material->workflow == PHONG_CLASSIC &&
-                               material->alpha != PHONG_ALPHA_DECAL;
+    const bool tints_corners =
+        needs.mode == PHONG_GOURAUD && needs.colors && material->workflow == PHONG_CLASSIC;
     surface finish = plain_surface(material, needs.colors);
     if (needs.colors) {
         const vvec4 color = interpolate_color(needs, at);
@@ -44,10 +43,14 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
         find_uvs(what, at, uvs);
         apply_maps(what, uvs, needs.mode == PHONG_PHONG, &finish);
     }
+    const vvec3 ambient = scale(splat3(material->diffuse_ambient), finish.occlusion);
+    if (tints_corners && material->alpha == PHONG_ALPHA_DECAL) {
+        finish.Ke =
+            mad3(finish.decal, interpolate_light(needs, at, ambient, false).diffuse, finish.Ke);
+        finish.Kd = sub(finish.Kd, finish.decal);
+    }
     if (needs.colors || needs.maps)
         state->finish = finish;
-
-    const vvec3 ambient = scale(splat3(material->diffuse_ambient), finish.occlusion);
     if (needs.mode == PHONG_FLAT) {
         state->sum = (reflection){add(pick3(at, at->faces->lit[0].diffuse), ambient),
                                   pick3(at, at->faces->lit[0].specular)};

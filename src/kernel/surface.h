@@ -8,6 +8,7 @@
 
 typedef struct surface {
     vvec3 Ke, Kd, Ks;
+    vvec3 decal; /* the part of Kd that the vertex colours do not multiply */
     vfloat shininess, occlusion;
     vfloat alpha; /* before the material's opacity */
 } surface;
@@ -17,6 +18,7 @@ KERNEL surface plain_surface(const material_constants *material, bool has_vertex
     return (surface){splat3(material->emissive),
                      white ? grey(splat(1)) : splat3(material->diffuse),
                      splat3(material->specular),
+                     grey(splat(0)),
                      splat(material->shininess),
                      splat(1),
                      splat(1)};
@@ -122,9 +124,12 @@ KERNEL void apply_maps(const draw *what, const uv_frame sets[2], bool per_pixel,
     vfloat alpha = splat(1);
     if (has_map(what, PHONG_MAP_DIFFUSE)) {
         const vvec4 texel = look_up(what, sets, PHONG_MAP_DIFFUSE, true);
-        result->Kd = material->alpha == PHONG_ALPHA_DECAL
-                         ? mad3(sub(xyz(texel), result->Kd), grey(texel.w), result->Kd)
-                         : mul(result->Kd, xyz(texel));
+        if (material->alpha == PHONG_ALPHA_DECAL) {
+            result->decal = scale(xyz(texel), texel.w);
+            result->Kd = mad3(result->Kd, grey(1.0F - texel.w), result->decal);
+        } else {
+            result->Kd = mul(result->Kd, xyz(texel));
+        }
         alpha = texel.w;
     }
     result->alpha *= mapped_alpha(what, sets, alpha);
@@ -145,7 +150,9 @@ KERNEL void apply_maps(const draw *what, const uv_frame sets[2], bool per_pixel,
 KERNEL vvec3 tilt_normal(const draw *what, const face_point *at, const uv_frame sets[2],
                          vvec3 normal) {
     const map_constants *map = &what->material->maps[PHONG_MAP_NORMAL];
-    const vvec3 texel = xyz(look_up(what, sets, PHONG_MAP_NORMAL, true)), N = normalize(normal);
+    const vvec3 texel = sub(xyz(look_up(what, sets, PHONG_MAP_NORMAL, true)),
+                            grey(splat(map->mipmap->level_normal))),
+                N = normalize(normal);
     const vvec2 uv1 = moved_uv(map->transform, sets[map->uv_set].edges[0], 0),
                 uv2 = moved_uv(map->transform, sets[map->uv_set].edges[1], 0);
     const vvec3 edge1 = sub(at->corners[1], at->corners[0]),
@@ -156,9 +163,9 @@ KERNEL vvec3 tilt_normal(const draw *what, const face_point *at, const uv_frame 
     const vvec3 T = normalize(sub(right, scale(N, dot(N, right)))), B = cross(N, T);
     const vfloat strength =
         map->strength * pick(at, at->faces->side); /* the back mirrors the front */
-    const vfloat x = strength * (2.0F * texel.x - 1.0F), y = strength * (2.0F * texel.y - 1.0F);
-    const vvec3 tilted = mad3(
-        T, grey(x), mad3(B, grey(with_sign_of(y, dot(B, up))), scale(N, 2.0F * texel.z - 1.0F)));
+    const vfloat x = strength * texel.x, y = strength * texel.y;
+    const vvec3 tilted =
+        mad3(T, grey(x), mad3(B, grey(with_sign_of(y, dot(B, up))), scale(N, texel.z)));
     return choose3(less(splat(1e-6F), length_squared(tilted)), tilted, N); /* not where it is NaN */
 }
 

@@ -20,14 +20,18 @@ KERNEL vfloat wrapped(vfloat t, phong_wrap wrap) {
     return saturate(t);
 }
 
-KERNEL texel_pair texels_round(vfloat t, int32_t size, phong_wrap wrap, bool nearest) {
+KERNEL vfloat texel_centre(vfloat t, vfloat size) {
+    return (minimum(round_down(t * size), size - 1.0F) + 0.5F) / size;
+}
+
+KERNEL texel_pair texels_round(vfloat t, int32_t size, phong_wrap wrap) {
     const vfloat place = mad(t, splat((float)size), splat(-0.5F)), whole = round_down(place);
     const vint first = round_to_int(whole), second = first + 1;
     const bool repeats = wrap == PHONG_REPEAT;
     return (texel_pair){
         choose_int(less_int(first, splat_int(0)), splat_int(repeats ? size - 1 : 0), first),
         choose_int(less_int(second, splat_int(size)), second, splat_int(repeats ? 0 : size - 1)),
-        nearest ? round_down(place - whole + 0.5F) : place - whole};
+        place - whole};
 }
 
 KERNEL vvec4 load_texels(const mip_level *level, vint index) {
@@ -69,9 +73,9 @@ KERNEL void add_texel(texel_sum *sum, vfloat packed, vfloat weight, texel_format
 KERNEL void add_bilinear(texel_sum *sum, const map_constants *map, int level_number, vfloat u,
                          vfloat v, vfloat weight, texel_format format, float gamma) {
     const mip_level *level = &map->mipmap->levels[level_number];
-    const bool nearest = map->nearest && level_number == 0;
-    const texel_pair x = texels_round(u, level->width, map->wrap_u, nearest);
-    const texel_pair y = texels_round(v, level->height, map->wrap_v, nearest);
+
+    const texel_pair x = texels_round(u, level->width, map->wrap_u);
+    const texel_pair y = texels_round(v, level->height, map->wrap_v);
     const bool side_by_side = all(equal_int(x.first + 1, x.second));
     UNROLLED
     for (int row = 0; row < 2; row++) {
@@ -120,7 +124,11 @@ KERNEL vvec4 sample_map(const map_constants *map, const texture_point *at, bool 
     const vfloat footprint = maximum(widest, splat(1)); /* in texels, squared */
     const vfloat level = minimum(0.5F * log2_near_one(footprint, footprint - 1.0F),
                                  splat((float)levels->level_count - 1));
-    const vfloat u = wrapped(at->uv.x, map->wrap_u), v = wrapped(at->uv.y, map->wrap_v);
+    vfloat u = wrapped(at->uv.x, map->wrap_u), v = wrapped(at->uv.y, map->wrap_v);
+    if (map->nearest) {
+        u = choose(less(splat(1), widest), u, texel_centre(u, size.x));
+        v = choose(less(splat(1), widest), v, texel_centre(v, size.y));
+    }
     if (!wants_color)
         return filter_levels(map, u, v, level, (texel_format){false, false, false}, gamma);
     if (!levels->encoded)

@@ -155,6 +155,7 @@ phong_status phong_render_views(phong_renderer *renderer, const phong_scene *sce
     if (!renderer || !scene || (count > 0 && (!views || !images)))
         return FAIL(error, PHONG_ERROR_ARGUMENT,
                     "rendering needs a renderer, a scene, a view and an image");
+    TRY(ph_scene_complete(scene, renderer->workers, error));
     /* Threads that each take whole views never wait for one another. They share the rest. */
     const size_t threads = (size_t)ph_pool_threads(renderer->workers),
                  side_by_side = count - count % threads;

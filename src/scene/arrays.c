@@ -95,9 +95,11 @@ static phong_status check_maps(const phong_scene *scene, const phong_material *m
         if (map->texture > scene->texture_names.count)
             return FAIL(error, PHONG_ERROR_ARGUMENT, "a map uses texture %u, but there are %zu",
                         map->texture, scene->texture_names.count);
-        if (map->wrap_u > PHONG_MIRROR || map->wrap_v > PHONG_MIRROR || !isfinite(map->strength))
+        const bool finite = dfinite(dvec3_from(map->transform)) &&
+                            dfinite(dvec3_from(map->transform + 3)) && isfinite(map->strength);
+        if (map->wrap_u > PHONG_MIRROR || map->wrap_v > PHONG_MIRROR || !finite)
             return FAIL(error, PHONG_ERROR_ARGUMENT,
-                        "a map needs known wrap modes and a finite strength");
+                        "a map needs known wrap modes, and a finite transform and strength");
     }
     return PHONG_OK;
 }
@@ -115,8 +117,7 @@ static phong_status add_mesh(phong_scene *scene, const phong_mesh *given, phong_
     source.material = material;
     TRY(ph_scene_make_mesh(scene, &source, "mesh", NULL, &index, error));
     TRY(place_instances(scene, index, given, error));
-    TRY(ph_scene_require_drawn(scene, mark, "mesh", error));
-    return ph_scene_finish_textures(scene, mark.materials, NULL, error);
+    return ph_scene_require_drawn(scene, mark, "mesh", error);
 }
 
 phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error) {

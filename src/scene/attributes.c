@@ -11,70 +11,6 @@ static uint32_t *take(uint32_t **array) {
     return taken;
 }
 
-static dvec3 source_position(const mesh_source *source, size_t index) {
-    if (source->float_positions)
-        return dvec3_from(source->float_positions + 3 * index);
-    const double *xyz = source->positions + 3 * index;
-    return (dvec3){xyz[0], xyz[1], xyz[2]};
-}
-
-typedef struct bounds_job {
-    const mesh_source *source;
-    atomic_uchar *used; /* for each position; NULL if all are */
-    dbox *boxes;        /* for each range */
-} bounds_job;
-
-static void mark_used(void *context, size_t begin, size_t end) {
-    const bounds_job *job = context;
-    const uint32_t *corners = job->source->corners;
-    atomic_uchar *used = job->used;
-    for (size_t corner = begin; corner < end; corner++)
-        STORE(used[corners[corner]], 1);
-}
-
-static void bound_range(void *context, size_t begin, size_t end) {
-    const bounds_job *job = context;
-    dbox box = dbox_empty();
-    for (size_t i = begin; i < end; i++) {
-        const dvec3 position = source_position(job->source, i);
-        if (dfinite(position) && (!job->used || LOAD(job->used[i])))
-            box = dbox_with(box, position);
-    }
-    job->boxes[begin / GRAIN] = box;
-}
-
-/* Of the finite positions that faces use: a stray one must not cost the others their precision. */
-static bool find_bounds(const draft *work, dbox *bounds) {
-    const mesh_source *source = work->source;
-    const size_t count = source->corners ? source->position_count : work->corner_count;
-    const size_t ranges = (count + GRAIN - 1) / GRAIN;
-    bounds_job job = {source, source->corners ? ph_alloc_zeroed(count, 1) : NULL,
-                      ph_alloc(ranges, sizeof(dbox))};
-    const bool allocated = job.boxes && (job.used || !source->corners);
-    if (allocated) {
-        if (job.used)
-            ph_pool_run_ranges(work->workers, work->corner_count, 4 * GRAIN, mark_used, &job);
-        ph_pool_run_ranges(work->workers, count, GRAIN, bound_range, &job);
-        *bounds = dbox_empty();
-        for (size_t i = 0; i < ranges; i++)
-            *bounds = dbox_union(*bounds, job.boxes[i]);
-    }
-    free(job.used);
-    free(job.boxes);
-    return allocated;
-}
-
-/* The scale is a power of two, and the origin stays at zero if that is near, so that a file's
- * floats are usually kept exactly. */
-static affine choose_storage(dbox bounds) {
-    if (bounds.min.x > bounds.max.x)
-        return affine_scaling(1, (dvec3){0});
-    const dvec3 centre = dbox_centre(bounds);
-    const double reach = dlargest(dbox_half(bounds));
-    return affine_scaling(power_of_two_near(reach),
-                          dlargest(centre) > 2 * reach ? centre : (dvec3){0});
-}
-
 static void store_positions(void *context, size_t begin, size_t end) {
     const draft *work = context;
     const dvec3 origin = work->mesh->to_file.offset;
@@ -196,10 +132,6 @@ static uint32_t *count_from_zero(size_t count) {
 
 bool ph_draft_attributes(draft *work) {
     mesh_source *source = work->source;
-    dbox bounds;
-    if (!find_bounds(work, &bounds))
-        return false;
-    work->mesh->to_file = choose_storage(bounds);
     if (!convert_positions(work))
         return false;
 

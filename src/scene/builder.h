@@ -75,7 +75,7 @@ phong_status ph_scene_add_material(phong_scene *scene, const char *name,
 PRINTF_LIKE(3)
 phong_status ph_scene_warn(phong_scene *scene, phong_error *error, const char *format, ...);
 phong_status ph_scene_add_input(phong_scene *scene, const char *path, phong_error *error);
-/* Textures take four steps. Readers declare them, with no pixels yet, and name them in materials.
+/* Textures take three steps. Readers declare them, with no pixels yet, and name them in materials.
  * A material is drawn without a map that never gets pixels; if that is its diffuse map, it is drawn
  * as if it had no colour. */
 phong_status ph_scene_declare_texture(phong_scene *scene, const char *name, uint32_t *number,
@@ -85,9 +85,6 @@ bool ph_scene_uses_texture(const phong_scene *scene, uint32_t number);
 /* Takes over the image, whose rows are packed, whose sides are within PHONG_MAX_TEXTURE_SIZE, and
  * which has TEXTURE_PADDING spare bytes at its end. Threads may fill different textures at once. */
 void ph_scene_fill_texture(phong_scene *scene, uint32_t number, phong_image image);
-/* Builds the mip-maps that the placed materials from first_material on need. */
-phong_status ph_scene_finish_textures(phong_scene *scene, size_t first_material, pool *workers,
-                                      phong_error *error);
 
 /* For PHONG_RIG_FILE: in world space, with an intensity in any unit that all the lights share. */
 phong_status ph_scene_add_light(phong_scene *scene, const phong_light *light, phong_error *error);

@@ -193,8 +193,13 @@ static void fill_cluster(const cluster_job *job, cluster *group) {
 
 static void fill_clusters(void *context, size_t begin, size_t end) {
     const cluster_job *job = context;
-    for (size_t i = begin; i < end; i++)
+    const uint32_t *indices = job->mesh->geometry.attributes[POSITIONS].indices;
+    for (size_t i = begin; i < end; i++) {
+        const cluster *next = &job->mesh->clusters[MIN(i + 1, end - 1)];
+        for (uint32_t j = next->first; j < next->first + next->count; j++)
+            __builtin_prefetch(indices + 3 * (size_t)(uint32_t)job->items[j]);
         fill_cluster(job, &job->mesh->clusters[i]);
+    }
 }
 
 /* Points sample a surface, so a cluster's spread over the two longer sides of its box. The mean of

@@ -6,8 +6,6 @@
 #include "base/memory.h"
 #include "scene/mesh.h"
 
-#include <stdatomic.h>
-
 /* For flags that tasks set side by side, and that count once they have all ended. */
 #define LOAD(atomic) atomic_load_explicit(&(atomic), memory_order_relaxed)
 #define STORE(atomic, value) atomic_store_explicit(&(atomic), value, memory_order_relaxed)
@@ -33,9 +31,32 @@ typedef struct draft {
     atomic_bool out_of_memory; /* in some task */
 } draft;
 
-static inline uint32_t face_start(const draft *work, size_t face) {
-    const mesh_source *source = work->source;
+static inline uint32_t source_face_start(const mesh_source *source, size_t face) {
     return source->face_starts ? source->face_starts[face] : (uint32_t)face * source->face_size;
+}
+
+static inline size_t source_corner_count(const mesh_source *source) {
+    return source->face_starts ? source->face_starts[source->face_count]
+                               : source->face_count * source->face_size;
+}
+
+static inline dvec3 source_position(const mesh_source *source, size_t index) {
+    if (source->float_positions)
+        return dvec3_from(source->float_positions + 3 * index);
+    const double *xyz = source->positions + 3 * index;
+    return (dvec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static inline uint32_t primitives_in_face(uint32_t size) { return size < 3 ? 1 : size - 2; }
+
+static inline primitive_kind kind_of_face(uint32_t size) {
+    if (size >= 3)
+        return TRIANGLES;
+    return size == 2 ? LINES : POINTS;
+}
+
+static inline uint32_t face_start(const draft *work, size_t face) {
+    return source_face_start(work->source, face);
 }
 
 static inline attribute *draft_attribute(const draft *work, attribute_name name) {
@@ -67,11 +88,12 @@ static inline uint32_t next_vertex(const uint32_t *vertices, uint32_t size, uint
 }
 
 /* The steps, in order. Each returns false when memory runs out. */
-bool ph_draft_attributes(draft *work); /* moves the source's arrays into the mesh */
-bool ph_draft_weld(draft *work);       /* gives equal positions one index */
+bool ph_mesh_survey(mesh *owner, pool *workers); /* all that is known from the start */
+bool ph_draft_attributes(draft *work);           /* moves the source's arrays into the mesh */
+bool ph_draft_weld(draft *work);                 /* gives equal positions one index */
 bool ph_draft_planes(draft *work);
 bool ph_draft_normals(draft *work);
-bool ph_draft_primitives(draft *work); /* cuts faces into primitives, and finds the parts */
+bool ph_draft_primitives(draft *work); /* cuts faces into primitives */
 bool ph_draft_surfaces(draft *work);
 bool ph_draft_clusters(draft *work);
 

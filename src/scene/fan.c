@@ -12,7 +12,7 @@ static const uint32_t NO_SHEET = UINT32_MAX;
 
 crease_test ph_crease_test(double degrees) {
     const double slack = 1e-6; /* normals are floats, and a crease of 90 must take in a cube's */
-    return (crease_test){cos(radians(degrees)) - slack, cos(radians(fmin(degrees, 90) / 2))};
+    return (crease_test){cos(radians(degrees)) - slack, cos(radians(fmin(degrees, 40) / 2))};
 }
 
 /* The one other wedge on the edge toward a vertex, or NULL if there is none or several. */

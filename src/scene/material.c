@@ -29,6 +29,9 @@ phong_status ph_check_material(const phong_material *material, phong_error *erro
     TRY(ph_check_color(material->emissive, "emissive", error));
     if (!is_amount(material->shininess))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "the shininess must be finite and not negative");
+    if (!is_amount(material->alpha_cutoff))
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "the alpha cut-off must be finite and not negative");
     if (!is_fraction(material->transparency))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "the opacity must be from 0 to 1");
     if (!is_fraction(material->transmission) || !is_fraction(material->metallic) ||

@@ -35,7 +35,17 @@ bool ph_own_indices(draft *work, attribute_name name) {
     return copy != NULL;
 }
 
+static void release_source(mesh *owner) {
+    if (owner->source)
+        ph_source_free(owner->source);
+    free(owner->source);
+    free(owner->used);
+    owner->source = NULL;
+    owner->used = NULL;
+}
+
 void ph_mesh_free(mesh *built) {
+    release_source(built);
     for (attribute_name name = 0; name < ATTRIBUTES; name++) {
         ph_replace_indices(built, name, NULL);
         free(built->geometry.attributes[name].values);
@@ -50,55 +60,63 @@ void ph_mesh_free(mesh *built) {
     *built = (mesh){0};
 }
 
-/* Takes a source as far as the normal of each corner. */
-static phong_status begin_draft(draft *work, phong_error *error) {
-    const mesh_source *source = work->source;
+static phong_status check_source(const mesh_source *source, phong_error *error) {
     const phong_smoothing *smoothing = &source->smoothing;
     if (smoothing->normals > PHONG_NORMALS_AREA)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "unknown way of weighing normals");
     if (smoothing->has_crease && !(smoothing->crease >= 0 && smoothing->crease <= 180))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "the crease angle must be from 0 to 180 degrees");
-    work->corner_count = source->face_starts ? source->face_starts[source->face_count]
-                                             : source->face_count * source->face_size;
-    if (MAX(work->corner_count, source->position_count) > MAX_CORNERS)
+    const size_t values =
+        MAX(MAX(source->position_count, source->normal_count),
+            MAX(source->color_count, MAX(source->uv_counts[0], source->uv_counts[1])));
+    if (MAX(source_corner_count(source), values) > MAX_CORNERS)
         return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %d corners in a mesh",
                     MAX_CORNERS);
-    const bool done = ph_draft_attributes(work) && (source->join_by_index || ph_draft_weld(work)) &&
-                      ph_draft_planes(work) && ph_draft_normals(work);
-    return done ? PHONG_OK : FAIL_MEMORY(error);
+    return PHONG_OK;
 }
 
-static void release_source(draft *work) {
-    free(work->planes);
-    work->planes = NULL;
-    ph_source_free(work->source);
-}
-
-phong_status ph_mesh_build(mesh *result, mesh_source *source, pool *workers, phong_error *error) {
-    *result = (mesh){0};
-    draft work = {.source = source, .mesh = result, .workers = workers};
-    phong_status status = begin_draft(&work, error);
-    if (status == PHONG_OK && !ph_draft_primitives(&work))
+phong_status ph_mesh_begin(mesh *result, mesh_source *source, pool *workers, phong_error *error) {
+    *result = (mesh){.source = ph_alloc_copy(source, 1, sizeof *source)};
+    if (!result->source) {
+        ph_source_free(source);
+        return FAIL_MEMORY(error);
+    }
+    *source = (mesh_source){0};
+    phong_status status = check_source(result->source, error);
+    if (status == PHONG_OK && !ph_mesh_survey(result, workers))
         status = FAIL_MEMORY(error);
-    release_source(&work);
-    if (status == PHONG_OK && !(ph_draft_surfaces(&work) && ph_draft_clusters(&work)))
-        status = FAIL_MEMORY(error);
-    free(work.surfaces);
     if (status != PHONG_OK)
         ph_mesh_free(result);
     return status;
 }
 
+static bool draft_as_far_as_normals(draft *work) {
+    return ph_draft_attributes(work) && (work->source->join_by_index || ph_draft_weld(work)) &&
+           ph_draft_planes(work) && ph_draft_normals(work);
+}
+
+bool ph_mesh_complete(mesh *owner, pool *workers) {
+    draft work = {owner->source, owner, workers, source_corner_count(owner->source)};
+    bool done = draft_as_far_as_normals(&work) && ph_draft_primitives(&work);
+    free(work.planes);
+    release_source(owner);
+    work.source = NULL;
+    done = done && ph_draft_surfaces(&work) && ph_draft_clusters(&work);
+    free(work.surfaces);
+    return done;
+}
+
 phong_status ph_corner_normals(mesh_source *source, float *normals, phong_error *error) {
-    mesh partial = {0};
-    draft work = {.source = source, .mesh = &partial};
-    const phong_status status = begin_draft(&work, error);
+    mesh partial;
+    TRY(ph_mesh_begin(&partial, source, NULL, error));
+    draft work = {partial.source, &partial, NULL, source_corner_count(partial.source)};
+    const bool done = draft_as_far_as_normals(&work);
     const attribute *found = draft_attribute(&work, NORMALS);
-    for (size_t corner = 0; status == PHONG_OK && corner < work.corner_count; corner++)
-        for (size_t axis = 0; axis < 3; axis++)
-            normals[3 * corner + axis] =
-                found->values ? found->values[3 * (size_t)found->indices[corner] + axis] : 0;
-    release_source(&work);
+    for (size_t corner = 0; done && corner < work.corner_count; corner++)
+        fstore(found->values ? fload(found->values + 3 * (size_t)found->indices[corner])
+                             : (float4){0},
+               normals + 3 * corner);
+    free(work.planes);
     ph_mesh_free(&partial);
-    return status;
+    return done ? PHONG_OK : FAIL_MEMORY(error);
 }

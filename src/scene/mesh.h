@@ -1,9 +1,12 @@
-/* A mesh that is ready to draw, and the steps that make one from a source. */
+/* A mesh of a scene. It begins as a source that has been counted, and is completed when it is first
+ * drawn. */
 #ifndef PHONG_SCENE_MESH_H
 #define PHONG_SCENE_MESH_H
 
 #include "kernel/geometry.h"
 #include "scene/builder.h"
+
+#include <stdatomic.h>
 
 enum {
     CLUSTER_SIZE = 64,   /* primitives, at most */
@@ -35,22 +38,33 @@ enum {
 };
 
 typedef struct mesh {
-    geometry geometry;
+    /* Known from the start. */
+    dbox bounds;    /* of the finite positions that faces use, in the source's coordinates */
     affine to_file; /* from the stored positions to the source's */
-    size_t position_count, primitive_count;
-    size_t polygon_count, drawn[PRIMITIVE_KINDS], dropped_faces;
-    float point_spacing; /* between neighbouring points, in stored units */
-
-    bool is_placed;
+    size_t vertex_count, primitive_count, polygon_count, drawn[PRIMITIVE_KINDS], dropped_faces;
     part *parts; /* and one more, which starts past the end */
     size_t part_count;
+    bool is_placed;
+
+    /* Until it is complete. */
+    mesh_source *source;
+    atomic_uchar *used; /* for each position; NULL if the source has no indices */
+
+    /* Once it is complete. */
+    geometry geometry;
+    size_t position_count;
     cluster *clusters;
     size_t cluster_count;
     uint32_t *columns;
+    float point_spacing; /* between neighbouring points, in stored units */
 } mesh;
 
-/* Frees the source, also on failure. A mesh with nothing to draw has no clusters. */
-phong_status ph_mesh_build(mesh *result, mesh_source *source, pool *workers, phong_error *error);
+/* Checks and counts a source, and takes it over, also on failure. */
+phong_status ph_mesh_begin(mesh *result, mesh_source *source, pool *workers, phong_error *error);
+/* A box that holds others and the transformed mesh, which is not yet complete. */
+dbox ph_mesh_bounds(const mesh *owner, const affine *transform, dbox others);
+/* Welds it, and makes its normals and clusters. If memory runs out, it can only be freed. */
+bool ph_mesh_complete(mesh *owner, pool *workers);
 void ph_mesh_free(mesh *built);
 
 /* As phong_vertex_normals. Frees the source. */

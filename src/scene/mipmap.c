@@ -10,21 +10,30 @@
 
 enum { TEXELS_PER_TASK = 1 << 14 };
 
-/* Between bytes and light. Light is looked up by its square root, which sRGB nearly is. */
-enum { ROOT_STEPS = 2048 };
+/* Between bytes and light. Light finds a byte that is not too high by its first digits, and steps
+ * up from there: under sRGB, once at most. */
+enum { LIGHT_STEPS = 4096 };
 typedef struct tables {
     float light[256];
-    uint8_t bytes[ROOT_STEPS + 1];
+    float limits[256]; /* the light at which each byte gives way to the next */
+    uint8_t bytes[LIGHT_STEPS + 1];
 } tables;
 
-static void fill_tables(tables *lookup, bool encoded) {
-    const float gamma = encoded ? PHONG_GAMMA_SRGB : PHONG_GAMMA_NONE;
+static void fill_tables(tables *lookup, float gamma) {
     for (int byte = 0, step = 0; byte < 256; byte++) {
         lookup->light[byte] = (float)gamma_decode(byte / 255.0, gamma);
-        const double next = sqrt(gamma_decode((byte + 0.5) / 255, gamma)) * ROOT_STEPS;
-        for (; step <= ROOT_STEPS && step < next; step++)
+        lookup->limits[byte] = byte < 255 ? (float)gamma_decode((byte + 0.499) / 255, gamma) : 2;
+        for (; step <= LIGHT_STEPS && (float)step <= lookup->limits[byte] * LIGHT_STEPS; step++)
             lookup->bytes[step] = (uint8_t)byte;
     }
+}
+
+static inline uint32_t byte_of(const tables *lookup, float light) {
+    uint32_t byte = lookup->bytes[(int)(light * LIGHT_STEPS)];
+    byte += light > lookup->limits[byte];
+    while (light > lookup->limits[byte])
+        byte++;
+    return byte;
 }
 
 typedef struct level_job {
@@ -60,10 +69,11 @@ static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, in
                                      light[texel >> 16 & 255], 1};
             alpha += area * (float)(texel >> 24);
         }
-    sum *= ROOT_STEPS * ROOT_STEPS / sum[3];
+    if (job->weighted)
+        sum /= sum[3];
     uint32_t texel = (uint32_t)(alpha + 0.5F) << 24;
     for (int channel = 0; channel < 3; channel++)
-        texel |= (uint32_t)job->lookup->bytes[(int)(sqrtf(sum[channel]) + 0.5F)] << 8 * channel;
+        texel |= byte_of(job->lookup, sum[channel]) << 8 * channel;
     return texel;
 }
 
@@ -93,7 +103,7 @@ static void heights_to_normals(void *context, size_t begin, size_t end) {
             const dvec3 normal = dnormalize(
                 (dvec3){height_at(from, x - 1, y) - height_at(from, x + 1, y),
                         height_at(from, x, y + 1) - height_at(from, x, y - 1), 2 / relief});
-            const dvec3 bytes = dstep((dvec3){128, 128, 128}, normal, 127.499);
+            const dvec3 bytes = dstep((dvec3){128.5, 128.5, 128.5}, normal, 127);
             ((uint32_t *)job->to.texels)[y * from->width + x] =
                 (uint32_t)bytes.x | (uint32_t)bytes.y << 8 | (uint32_t)bytes.z << 16 | 0xff000000;
         }
@@ -121,26 +131,28 @@ static void run_rows(pool *workers, pool_range_task *task, level_job *job) {
                        task, job);
 }
 
-mipmap *ph_mipmap_build(const texture *picture, texture_use use, pool *workers) {
+built_mipmap *ph_mipmap_build(const texture *picture, texture_use use, float gamma, pool *workers) {
+    const bool converts = use == AS_HEIGHTS && !looks_like_normals(&picture->full);
     mipmap plan = {.levels = {picture->full},
                    .level_count = 1,
                    .encoded = use <= AS_COLOR_WITH_ALPHA,
                    .weighted = use == AS_COLOR_WITH_ALPHA,
-                   .has_alpha = picture->has_alpha};
-    const bool converts = use == AS_HEIGHTS && !looks_like_normals(&picture->full);
+                   .has_alpha = picture->has_alpha,
+                   .level_normal = converts ? 128.0F / 255 : 0.5F};
     size_t texels = converts ? padded_texels(picture->full) : 0;
     for (mip_level level = picture->full; level.width > 1 || level.height > 1;) {
         level = (mip_level){NULL, MAX(level.width / 2, 1), MAX(level.height / 2, 1)};
         plan.levels[plan.level_count++] = level;
         texels += padded_texels(level);
     }
-    mipmap *result = ph_alloc(sizeof plan + texels * sizeof(uint32_t), 1);
-    if (!result)
+    built_mipmap *built = ph_alloc(sizeof *built + texels * sizeof(uint32_t), 1);
+    if (!built)
         return NULL;
-    *result = plan;
+    *built = (built_mipmap){plan, use, gamma};
+    mipmap *result = &built->mipmap;
     tables lookup;
-    fill_tables(&lookup, plan.encoded);
-    uint32_t *next = (uint32_t *)(result + 1);
+    fill_tables(&lookup, gamma);
+    uint32_t *next = (uint32_t *)(built + 1);
     for (int i = converts ? 0 : 1; i < plan.level_count; i++) {
         result->levels[i].texels = next;
         next += padded_texels(plan.levels[i]);
@@ -148,5 +160,5 @@ mipmap *ph_mipmap_build(const texture *picture, texture_use use, pool *workers) 
                          plan.weighted};
         run_rows(workers, i > 0 ? shrink_rows : heights_to_normals, &job);
     }
-    return result;
+    return built;
 }

@@ -1,4 +1,4 @@
-/* Cuts faces into triangles, lines and points, and finds the runs that are drawn alike. */
+/* Cuts faces into triangles, lines and points. */
 #include "scene/draft.h"
 #include "scene/triangulate.h"
 
@@ -6,53 +6,6 @@
 
 static uint32_t face_size(const draft *work, size_t face) {
     return face_start(work, face + 1) - face_start(work, face);
-}
-
-static uint32_t primitives_in(uint32_t size) { return size < 3 ? 1 : size - 2; }
-
-static primitive_kind kind_of(uint32_t size) {
-    if (size >= 3)
-        return TRIANGLES;
-    return size == 2 ? LINES : POINTS;
-}
-
-/* Also counts what is drawn, and notes the first primitive of each range of faces. */
-static bool find_parts(draft *work, uint32_t *range_starts) {
-    const mesh_source *source = work->source;
-    mesh *owner = work->mesh;
-    size_t capacity = 0, drawn[PRIMITIVE_KINDS] = {0}, polygons = 0;
-    bool any_area = false;
-    part run = {.kind = PRIMITIVE_KINDS};
-    uint32_t primitives = 0;
-    for (size_t face = 0; face < source->face_count; face++) {
-        const uint32_t size = face_size(work, face);
-        const uint32_t material =
-            source->face_materials ? source->face_materials[face] : source->material;
-        if (material != run.material || kind_of(size) != run.kind) {
-            if (!RESERVE(owner->parts, capacity, owner->part_count + 1))
-                return false;
-            owner->parts[owner->part_count++] = run = (part){primitives, material, kind_of(size)};
-        }
-        if (face % GRAIN == 0)
-            range_starts[face / GRAIN] = primitives;
-        primitives += primitives_in(size);
-        if (isnan(work->planes[face].area)) {
-            owner->dropped_faces++;
-            continue;
-        }
-        drawn[run.kind] += primitives_in(size);
-        polygons += run.kind == TRIANGLES;
-        any_area |= work->planes[face].area > 0;
-    }
-    if (!RESIZE(owner->parts, owner->part_count + 1))
-        return false;
-    owner->parts[owner->part_count] = (part){.first = primitives};
-    owner->primitive_count = primitives;
-    owner->polygon_count = any_area ? polygons : 0;
-    owner->drawn[TRIANGLES] = any_area ? drawn[TRIANGLES] : 0;
-    owner->drawn[LINES] = drawn[LINES];
-    owner->drawn[POINTS] = drawn[POINTS];
-    return true;
 }
 
 typedef struct cut_job {
@@ -88,7 +41,7 @@ static bool cut_face(const draft *work, size_t face, uint32_t primitive, triangu
                      uint32_t *cut) {
     const geometry *shape = &work->mesh->geometry;
     const attribute *positions = &shape->attributes[POSITIONS];
-    const uint32_t size = face_size(work, face), count = primitives_in(size);
+    const uint32_t size = face_size(work, face), count = primitives_in_face(size);
     const uint32_t *vertices = positions->indices + face_start(work, face);
     const face_plane *plane = &work->planes[face];
     const bool bilinear = is_bilinear(work->mesh, vertices, size);
@@ -113,7 +66,7 @@ static void cut_faces(void *context, size_t begin, size_t end) {
     size_t capacity = 0;
     uint32_t primitive = job->range_starts[begin / GRAIN];
     for (size_t face = begin; face < end; face++) {
-        const size_t count = primitives_in(face_size(work, face));
+        const size_t count = primitives_in_face(face_size(work, face));
         if (!RESERVE(cut, capacity, 3 * count) || !cut_face(work, face, primitive, &scratch, cut)) {
             work->out_of_memory = true;
             break;
@@ -189,13 +142,24 @@ static bool pad_index_arrays(mesh *owner) {
     return true;
 }
 
+/* The first primitive of each range of faces. */
+static uint32_t *find_range_starts(const draft *work) {
+    uint32_t *starts = ph_alloc(work->source->face_count / GRAIN + 1, sizeof *starts),
+             primitives = 0;
+    for (size_t face = 0; starts && face < work->source->face_count; face++) {
+        if (face % GRAIN == 0)
+            starts[face / GRAIN] = primitives;
+        primitives += primitives_in_face(face_size(work, face));
+    }
+    return starts;
+}
+
 bool ph_draft_primitives(draft *work) {
     const size_t faces = work->source->face_count;
-    uint32_t *range_starts = ph_alloc(faces / GRAIN + 1, sizeof *range_starts);
-    bool done = range_starts && find_parts(work, range_starts);
     const bool only_triangles =
         work->mesh->primitive_count == faces && work->corner_count == 3 * faces;
-    done = done && (only_triangles || cut_all_faces(work, range_starts));
+    uint32_t *range_starts = only_triangles ? NULL : find_range_starts(work);
+    const bool done = only_triangles || (range_starts && cut_all_faces(work, range_starts));
     free(range_starts);
     return done && pad_index_arrays(work->mesh);
 }

@@ -39,8 +39,8 @@ static double cluster_reach(const local_gauge *along, const mesh *owner, const c
 }
 
 /* Starts with the most promising cluster, after which few others need a look. */
-double ph_instance_reach(const phong_scene *scene, const instance *placed, const gauge *along,
-                         double at_least) {
+static double instance_reach(const phong_scene *scene, const instance *placed, const gauge *along,
+                             double at_least) {
     const mesh *owner = &scene->meshes[placed->mesh];
     const local_gauge local = localize(along, placed);
     const cluster *best = NULL, *past = owner->clusters + owner->cluster_count;
@@ -60,8 +60,8 @@ double ph_instance_reach(const phong_scene *scene, const instance *placed, const
 }
 
 double ph_scene_reach(const phong_scene *scene, const gauge *along) {
-    double reach = scene->instance_count ? -HUGE_VAL : 0;
+    double reach = scene->cluster_count ? -HUGE_VAL : 0;
     for (size_t i = 0; i < scene->instance_count; i++)
-        reach = ph_instance_reach(scene, &scene->instances[i], along, reach);
+        reach = instance_reach(scene, &scene->instances[i], along, reach);
     return reach;
 }

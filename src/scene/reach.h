@@ -12,9 +12,7 @@ typedef struct gauge {
     double radial;
 } gauge;
 
-/* The largest measure of any drawn vertex of an instance, or at_least if that is more. */
-double ph_instance_reach(const phong_scene *scene, const instance *placed, const gauge *along,
-                         double at_least);
+/* The largest measure of any drawn vertex of a complete scene, or 0 if there is none. */
 double ph_scene_reach(const phong_scene *scene, const gauge *along);
 
 #endif

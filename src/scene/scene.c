@@ -1,7 +1,6 @@
 #include "scene/scene.h"
 
 #include "base/memory.h"
-#include "scene/reach.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,6 +15,7 @@ phong_scene *phong_scene_create(void) {
         return NULL;
     }
     scene->materials[scene->material_count++] = (scene_material){phong_default_material(), false};
+    pthread_mutex_init(&scene->lock, NULL);
     scene->bounds = dbox_empty();
     scene->up = (dvec3){0, 1, 0};
     return scene;
@@ -25,6 +25,7 @@ void phong_scene_destroy(phong_scene *scene) {
     if (!scene)
         return;
     ph_scene_restore(scene, (scene_mark){.materials = 1});
+    pthread_mutex_destroy(&scene->lock);
     free(scene->meshes);
     free(scene->instances);
     free(scene->materials);
@@ -68,10 +69,11 @@ phong_status ph_scene_make_mesh(phong_scene *scene, mesh_source *source, const c
         return FAIL_MEMORY(error);
     }
     mesh *fresh = &scene->meshes[scene->mesh_count];
-    const phong_status status = ph_mesh_build(fresh, source, workers, error);
+    const phong_status status = ph_mesh_begin(fresh, source, workers, error);
     if (status != PHONG_OK)
         return status == PHONG_ERROR_ARGUMENT ? status : FAIL_IN(error, status, name);
     *index = (uint32_t)scene->mesh_count++;
+    scene->load_threads = MAX(scene->load_threads, ph_pool_threads(workers));
     if (fresh->dropped_faces == 0)
         return PHONG_OK;
     return ph_scene_warn(scene, error,
@@ -79,27 +81,11 @@ phong_status ph_scene_make_mesh(phong_scene *scene, mesh_source *source, const c
                          fresh->dropped_faces, fresh->dropped_faces == 1 ? "face" : "faces");
 }
 
-size_t ph_scene_cluster_count(const phong_scene *scene) {
-    if (scene->instance_count == 0)
-        return 0;
-    const instance *last = &scene->instances[scene->instance_count - 1];
-    return last->first_cluster + scene->meshes[last->mesh].cluster_count;
-}
-
 static size_t scene_id_count(const phong_scene *scene) {
     if (scene->instance_count == 0)
         return 0;
     const instance *last = &scene->instances[scene->instance_count - 1];
     return last->first_id + scene->meshes[last->mesh].primitive_count;
-}
-
-static dvec3 reach_along_axes(const phong_scene *scene, const instance *placed, double sign,
-                              dvec3 so_far) {
-    const affine axes = affine_scaling(sign, (dvec3){0});
-    double reach[3] = {sign * so_far.x, sign * so_far.y, sign * so_far.z};
-    for (int i = 0; i < 3; i++)
-        reach[i] = ph_instance_reach(scene, placed, &(gauge){.direction = axes.rows[i]}, reach[i]);
-    return dadd(dscale((dvec3){reach[0], reach[1], reach[2]}, sign), (dvec3){0});
 }
 
 static void mark_as_placed(const phong_scene *scene, mesh *owner) {
@@ -116,7 +102,7 @@ static void mark_as_placed(const phong_scene *scene, mesh *owner) {
 phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affine *transform,
                             phong_error *error) {
     mesh *owner = &scene->meshes[mesh_index];
-    if (owner->cluster_count == 0)
+    if (owner->drawn[TRIANGLES] + owner->drawn[LINES] + owner->drawn[POINTS] == 0)
         return PHONG_OK;
     if (scene_id_count(scene) + owner->primitive_count > MAX_PRIMITIVES)
         return FAIL(error, PHONG_ERROR_LIMIT,
@@ -125,8 +111,7 @@ phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affin
         return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %d instances in a scene",
                     MAX_INSTANCES);
     const instance placed = {affine_compose(transform, &owner->to_file), mesh_index,
-                             (uint32_t)scene_id_count(scene),
-                             (uint32_t)ph_scene_cluster_count(scene)};
+                             (uint32_t)scene_id_count(scene)};
     const dvec3 size =
         dadd(affine_half_box(&placed.to_world, (dvec3){1, 1, 1}), dabs(placed.to_world.offset));
     if (!dfinite(size) || dlargest(size) > MAX_COORDINATE)
@@ -137,8 +122,9 @@ phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affin
     scene->instances[scene->instance_count++] = placed;
     if (!owner->is_placed)
         mark_as_placed(scene, owner);
-    scene->bounds = (dbox){reach_along_axes(scene, &placed, -1, scene->bounds.min),
-                           reach_along_axes(scene, &placed, 1, scene->bounds.max)};
+    scene->bounds = ph_mesh_bounds(owner, transform, scene->bounds);
+    if (scene->state == SCENE_COMPLETE)
+        scene->state = SCENE_CHANGED;
     return PHONG_OK;
 }
 
@@ -231,13 +217,13 @@ phong_scene_info phong_scene_describe(const phong_scene *scene) {
                              .inputs = names_of(&scene->inputs)};
     for (size_t i = 0; i < scene->instance_count; i++) {
         const mesh *owner = &scene->meshes[scene->instances[i].mesh];
-        info.vertices += owner->position_count;
+        info.vertices += owner->vertex_count;
         info.polygons += owner->polygon_count;
         info.triangles += owner->drawn[TRIANGLES];
         info.lines += owner->drawn[LINES];
         info.points += owner->drawn[POINTS];
-        info.min = scene->bounds.min;
-        info.max = scene->bounds.max;
+        info.min = dadd(scene->bounds.min, (dvec3){0}); /* adding 0 turns -0 into 0 */
+        info.max = dadd(scene->bounds.max, (dvec3){0});
     }
     return info;
 }

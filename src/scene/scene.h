@@ -6,6 +6,8 @@
 #include "scene/mesh.h"
 #include "scene/texture.h"
 
+#include <pthread.h>
+
 typedef struct scene_material {
     phong_material material;
     bool has_color; /* otherwise the view chooses the diffuse colour */
@@ -19,6 +21,9 @@ typedef struct instance {
     uint32_t first_id, first_cluster;
 } instance;
 
+/* A scene is broken if memory ran out while it was being completed. */
+typedef enum scene_state { SCENE_CHANGED, SCENE_COMPLETE, SCENE_BROKEN } scene_state;
+
 struct phong_scene {
     mesh *meshes;
     size_t mesh_count, mesh_capacity;
@@ -30,25 +35,24 @@ struct phong_scene {
     texture *textures;        /* number 1 comes first */
     size_t texture_capacity;
     name_list texture_names; /* which counts them */
+
     phong_light *lights;
     size_t light_count, light_capacity;
     name_list warnings, inputs;
-    dbox bounds;
+    dbox bounds; /* of the finite positions that faces use */
     dvec3 up;
     bool up_is_chosen; /* by the user */
+    int load_threads;  /* the most that any load had */
+
+    /* What only drawing needs is made when it is first needed, under the lock. */
+    pthread_mutex_t lock;
+    _Atomic scene_state state;
+    size_t cluster_count; /* of all instances */
+    dvec3 centre;         /* of the box round what is drawn */
+    double radius;        /* half that box's diagonal, or 1 if it has no size */
 };
 
-/* The clusters of all instances. */
-size_t ph_scene_cluster_count(const phong_scene *scene);
-
-static inline dvec3 scene_centre(const phong_scene *scene) {
-    return scene->instance_count ? dbox_centre(scene->bounds) : (dvec3){0};
-}
-
-/* Half the diagonal of the bounds, or 1 where they have no size. */
-static inline double scene_radius(const phong_scene *scene) {
-    const double radius = scene->instance_count ? dlength(dbox_half(scene->bounds)) : 0;
-    return radius > 0 ? radius : 1;
-}
+/* Call it before reading clusters, geometry, the centre or the radius. Threads may at once. */
+phong_status ph_scene_complete(const phong_scene *scene, pool *workers, phong_error *error);
 
 #endif

@@ -5,8 +5,10 @@
 
 void ph_texture_free(texture *picture) {
     free((void *)picture->full.texels);
-    for (int use = 0; use < TEXTURE_USES; use++)
-        free(picture->mipmaps[use]);
+    for (built_mipmap *each = picture->built, *next; each; each = next) {
+        next = each->next;
+        free(each);
+    }
 }
 
 phong_status ph_scene_declare_texture(phong_scene *scene, const char *name, uint32_t *number,
@@ -68,31 +70,52 @@ static texture_use use_of(const phong_scene *scene, const phong_material *materi
                           phong_map_kind kind) {
     if (kind > PHONG_MAP_EMISSIVE)
         return kind == PHONG_MAP_BUMP ? AS_HEIGHTS : AS_DATA;
-    const bool alpha_counts = kind == PHONG_MAP_DIFFUSE && material->alpha != PHONG_ALPHA_IGNORE;
+    const bool alpha_counts =
+        kind == PHONG_MAP_DIFFUSE && material->alpha != PHONG_ALPHA_IGNORE &&
+        (material->alpha == PHONG_ALPHA_DECAL || !picture_of(scene, material, PHONG_MAP_OPACITY));
     return alpha_counts && picture_of(scene, material, kind)->has_alpha ? AS_COLOR_WITH_ALPHA
                                                                         : AS_COLOR;
 }
 
-const mipmap *ph_material_mipmap(const phong_scene *scene, const phong_material *material,
-                                 phong_map_kind kind) {
-    const texture *picture = picture_of(scene, material, kind);
-    return picture ? picture->mipmaps[use_of(scene, material, kind)] : NULL;
+static built_mipmap *find_built(texture *picture, texture_use use, float gamma) {
+    built_mipmap *each = picture->built;
+    while (each && (each->use != use || each->gamma != gamma))
+        each = each->next;
+    return each;
 }
 
-phong_status ph_scene_finish_textures(phong_scene *scene, size_t first_material, pool *workers,
-                                      phong_error *error) {
-    for (size_t i = first_material; i < scene->material_count; i++) {
-        const phong_material *material = &scene->materials[i].material;
-        for (phong_map_kind kind = 0; scene->materials[i].is_used && kind < PHONG_MAP_KINDS;
-             kind++) {
-            texture *picture = picture_of(scene, material, kind);
-            if (!picture || ph_material_mipmap(scene, material, kind))
-                continue;
-            const texture_use use = use_of(scene, material, kind);
-            picture->mipmaps[use] = ph_mipmap_build(picture, use, workers);
-            if (!picture->mipmaps[use])
-                return FAIL_MEMORY(error);
+static const built_mipmap *find_or_build(const phong_scene *scene, texture *picture,
+                                         texture_use use, float gamma, pool *workers) {
+    built_mipmap *found = find_built(picture, use, gamma);
+    if (found)
+        return found;
+    pthread_mutex_t *lock = (pthread_mutex_t *)&scene->lock;
+    pthread_mutex_lock(lock);
+    found = find_built(picture, use, gamma); /* another thread may have been building it */
+    if (!found) {
+        found = ph_mipmap_build(picture, use, gamma, workers);
+        if (found) {
+            found->next = picture->built;
+            picture->built = found;
         }
     }
-    return PHONG_OK;
+    pthread_mutex_unlock(lock);
+    return found;
+}
+
+bool ph_material_mipmaps(const phong_scene *scene, const phong_material *material, float gamma,
+                         pool *workers, const mipmap *found[PHONG_MAP_KINDS]) {
+    for (phong_map_kind kind = 0; kind < PHONG_MAP_KINDS; kind++) {
+        texture *picture = picture_of(scene, material, kind);
+        found[kind] = NULL;
+        if (!picture)
+            continue;
+        const texture_use use = use_of(scene, material, kind);
+        const built_mipmap *built =
+            find_or_build(scene, picture, use, use < AS_DATA ? gamma : PHONG_GAMMA_NONE, workers);
+        if (!built)
+            return false;
+        found[kind] = &built->mipmap;
+    }
+    return true;
 }

@@ -44,6 +44,7 @@ static dvec3 corner_normal(const mesh *m, size_t corner) {
 static phong_scene *scene_of(const char *shape, const phong_smoothing *smoothing) {
     phong_scene *scene = phong_scene_create();
     assert_ok(phong_scene_add_shape(scene, shape, smoothing, &error));
+    assert_ok(ph_scene_complete(scene, NULL, &error));
     return scene;
 }
 

@@ -1,0 +1,62 @@
+/* Makes a scene fit to draw, the first time that it is framed or drawn after a change. */
+#include "base/memory.h"
+#include "scene/reach.h"
+
+/* Threads share a mesh of more primitives, and take smaller ones whole. */
+enum { SHARED_FROM = 1 << 15 };
+
+typedef struct complete_job {
+    phong_scene *scene;
+    atomic_bool out_of_memory;
+} complete_job;
+
+static void complete_mesh(complete_job *job, mesh *each, pool *workers) {
+    if (each->source && each->is_placed && !ph_mesh_complete(each, workers))
+        job->out_of_memory = true;
+}
+
+static void complete_if_small(void *context, size_t index, int thread) {
+    complete_job *job = context;
+    (void)thread;
+    if (job->scene->meshes[index].primitive_count < SHARED_FROM)
+        complete_mesh(job, &job->scene->meshes[index], NULL);
+}
+
+static dvec3 reach_along_axes(const phong_scene *scene, double sign) {
+    const affine axes = affine_scaling(sign, (dvec3){0});
+    return dscale((dvec3){ph_scene_reach(scene, &(gauge){.direction = axes.rows[0]}),
+                          ph_scene_reach(scene, &(gauge){.direction = axes.rows[1]}),
+                          ph_scene_reach(scene, &(gauge){.direction = axes.rows[2]})},
+                  sign);
+}
+
+static bool complete_all(phong_scene *scene, pool *workers) {
+    complete_job job = {scene};
+    ph_pool_run(workers, scene->mesh_count, complete_if_small, &job);
+    for (size_t i = 0; i < scene->mesh_count; i++)
+        complete_mesh(&job, &scene->meshes[i], workers);
+    if (job.out_of_memory)
+        return false;
+    scene->cluster_count = 0;
+    for (instance *placed = scene->instances; placed < scene->instances + scene->instance_count;
+         placed++) {
+        placed->first_cluster = (uint32_t)scene->cluster_count;
+        scene->cluster_count += scene->meshes[placed->mesh].cluster_count;
+    }
+    const dbox drawn = {reach_along_axes(scene, -1), reach_along_axes(scene, 1)};
+    const double radius = dlength(dbox_half(drawn));
+    scene->centre = dbox_centre(drawn);
+    scene->radius = radius > 0 ? radius : 1;
+    return true;
+}
+
+phong_status ph_scene_complete(const phong_scene *scene, pool *workers, phong_error *error) {
+    if (scene->state == SCENE_CHANGED) {
+        phong_scene *changed = (phong_scene *)scene; /* only in what callers cannot see */
+        pthread_mutex_lock(&changed->lock);
+        if (scene->state == SCENE_CHANGED)
+            changed->state = complete_all(changed, workers) ? SCENE_COMPLETE : SCENE_BROKEN;
+        pthread_mutex_unlock(&changed->lock);
+    }
+    return scene->state == SCENE_COMPLETE ? PHONG_OK : FAIL_MEMORY(error);
+}

@@ -1,0 +1,165 @@
+/* The counts and bounds of a source, which take far less time than making it fit to draw. */
+#include "scene/draft.h"
+
+typedef struct bounds_job {
+    const mesh *mesh;
+
+    dbox *boxes; /* for each range */
+    atomic_bool any_not_finite;
+} bounds_job;
+
+static void mark_used(void *context, size_t begin, size_t end) {
+    const mesh *owner = context;
+    const uint32_t *corners = owner->source->corners;
+    atomic_uchar *used = owner->used;
+    for (size_t corner = begin; corner < end; corner++)
+        STORE(used[corners[corner]], 1);
+}
+
+/* Without indices, the faces use the first positions. */
+static size_t positions_in_reach(const mesh_source *source) {
+    return source->corners ? source->position_count : source_corner_count(source);
+}
+
+static bool is_used(const mesh *owner, size_t position) {
+    return !owner->used || LOAD(owner->used[position]);
+}
+
+static void bound_range(void *context, size_t begin, size_t end) {
+    bounds_job *job = context;
+    dbox box = dbox_empty();
+    for (size_t i = begin; i < end; i++) {
+        const dvec3 position = source_position(job->mesh->source, i);
+        if (!is_used(job->mesh, i))
+            continue;
+        if (dfinite(position))
+            box = dbox_with(box, position);
+        else
+            job->any_not_finite = true;
+    }
+    job->boxes[begin / GRAIN] = box;
+}
+
+static bool find_bounds(mesh *owner, pool *workers, bool *all_finite) {
+    const mesh_source *source = owner->source;
+    const size_t count = positions_in_reach(source), ranges = (count + GRAIN - 1) / GRAIN;
+    bounds_job job = {owner, ph_alloc(ranges, sizeof(dbox))};
+    owner->used = source->corners ? ph_alloc_zeroed(count, 1) : NULL;
+    const bool allocated = job.boxes && (owner->used || !source->corners);
+    if (allocated) {
+        if (owner->used)
+            ph_pool_run_ranges(workers, source_corner_count(source), 4 * (size_t)GRAIN, mark_used,
+                               owner);
+        ph_pool_run_ranges(workers, count, GRAIN, bound_range, &job);
+        owner->bounds = dbox_empty();
+        for (size_t i = 0; i < ranges; i++)
+            owner->bounds = dbox_union(owner->bounds, job.boxes[i]);
+    }
+    free(job.boxes);
+    *all_finite = !job.any_not_finite;
+    return allocated;
+}
+
+dbox ph_mesh_bounds(const mesh *owner, const affine *transform, dbox others) {
+    const dvec3 centre = affine_point(transform, dbox_centre(owner->bounds));
+    const dvec3 half = affine_half_box(transform, dbox_half(owner->bounds));
+    if (dbox_holds(others, (dbox){dsub(centre, half), dadd(centre, half)}))
+        return others;
+    bool keeps_axes = true;
+    for (const dvec3 *row = transform->rows; row < transform->rows + 3; row++)
+        keeps_axes &= (row->x != 0) + (row->y != 0) + (row->z != 0) <= 1;
+    if (keeps_axes)
+        return dbox_with(dbox_with(others, affine_point(transform, owner->bounds.min)),
+                         affine_point(transform, owner->bounds.max));
+    for (size_t i = 0; i < positions_in_reach(owner->source); i++) {
+        const dvec3 position = source_position(owner->source, i);
+        if (is_used(owner, i) && dfinite(position))
+            others = dbox_with(others, affine_point(transform, position));
+    }
+    return others;
+}
+
+static dvec3 corner_position(const mesh_source *source, size_t corner) {
+    return source_position(source, source->corners ? source->corners[corner] : corner);
+}
+
+typedef struct face_check {
+    bool finite, has_area;
+} face_check;
+
+static face_check check_face(const mesh_source *source, size_t face) {
+    const uint32_t first = source_face_start(source, face),
+                   past = source_face_start(source, face + 1);
+    const dvec3 start = corner_position(source, first);
+    face_check result = {dfinite(start), false};
+    for (uint32_t corner = first + 1; corner < past; corner++) {
+        const dvec3 position = corner_position(source, corner);
+        result.finite &= dfinite(position);
+        result.has_area |=
+            !dzero(dcross(dsub(corner_position(source, corner - 1), start), dsub(position, start)));
+    }
+    return result;
+}
+
+static bool continue_part(mesh *owner, size_t *capacity, part next) {
+    const part *last = owner->parts + owner->part_count - (owner->part_count > 0);
+    if (owner->part_count > 0 && last->material == next.material && last->kind == next.kind)
+        return true;
+    if (!RESERVE(owner->parts, *capacity, owner->part_count + 2))
+        return false;
+    owner->parts[owner->part_count++] = next;
+    return true;
+}
+
+static bool count_faces(mesh *owner, bool all_finite) {
+    const mesh_source *source = owner->source;
+    size_t capacity = 0;
+    bool any_area = false;
+    if (!RESERVE(owner->parts, capacity, 1))
+        return false;
+    for (size_t face = 0, alike; face < source->face_count; face += alike) {
+        const uint32_t size = source_face_start(source, face + 1) - source_face_start(source, face);
+        const uint32_t material =
+            source->face_materials ? source->face_materials[face] : source->material;
+        const primitive_kind kind = kind_of_face(size);
+        if (!continue_part(owner, &capacity,
+                           (part){(uint32_t)owner->primitive_count, material, kind}))
+            return false;
+        const bool needs_check = !all_finite || (!any_area && kind == TRIANGLES);
+        const face_check check = needs_check ? check_face(source, face) : (face_check){true, false};
+        alike = needs_check || source->face_starts || source->face_materials
+                    ? 1
+                    : source->face_count - face;
+        owner->primitive_count += alike * primitives_in_face(size);
+        owner->dropped_faces += !check.finite;
+        if (check.finite) {
+            owner->drawn[kind] += alike * primitives_in_face(size);
+            owner->polygon_count += kind == TRIANGLES ? alike : 0;
+            any_area |= check.has_area;
+        }
+    }
+    owner->parts[owner->part_count] = (part){.first = (uint32_t)owner->primitive_count};
+    if (!any_area)
+        owner->polygon_count = owner->drawn[TRIANGLES] = 0;
+    return true;
+}
+
+/* The scale is a power of two, and the origin stays at zero if that is near, so that a file's
+ * floats are usually kept exactly. */
+static affine choose_storage(dbox bounds) {
+    if (bounds.min.x > bounds.max.x)
+        return affine_scaling(1, (dvec3){0});
+    const dvec3 centre = dbox_centre(bounds);
+    const double reach = dlargest(dbox_half(bounds));
+    return affine_scaling(power_of_two_near(reach),
+                          dlargest(centre) > 2 * reach ? centre : (dvec3){0});
+}
+
+bool ph_mesh_survey(mesh *owner, pool *workers) {
+    bool all_finite;
+    if (!find_bounds(owner, workers, &all_finite))
+        return false;
+    owner->to_file = choose_storage(owner->bounds);
+    owner->vertex_count = owner->source->position_count;
+    return count_faces(owner, all_finite);
+}
