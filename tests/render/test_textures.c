@@ -116,7 +116,8 @@ static double lit_from(stage *s, double right, double up) {
     s->view.light_count = 0;
     add_light(s, PHONG_DIRECTIONAL, (vec){-right, -up, -1});
     s->view.gamma = PHONG_GAMMA_NONE;
-    return pixel_at(draw(s), SIDE / 2, SIDE / 2)[RED] / 255.0;
+    const uint8_t *centre = pixel_at(draw(s), SIDE / 2, SIDE / 2);
+    return centre[RED] / 255.0;
 }
 
 STAGE_TEST(red_leans_a_normal_to_the_right_and_green_to_the_top) {

@@ -56,7 +56,7 @@ model *add_poster(stage *s, int width, int height, uint32_t diffuse_map) {
     model *m = add_model(s);
     make_unlit(m, 0xffffff);
     m->material.maps[PHONG_MAP_DIFFUSE].texture = diffuse_map;
-    add_rectangle(m, 0, 0, width, height, 0);
+    add_rectangle(m, 0, 0, s->view.width, s->view.height, 0);
     for (size_t i = 0; i < 4; i++)
         set_uv(m, 0, i, i >= 2, i == 0 || i == 3);
     return m;
