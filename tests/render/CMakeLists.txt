@@ -1,2 +1,4 @@
-add_compile_definitions(SANITIZED=$<BOOL:${PHONG_SANITIZE}>)
+if(PHONG_SANITIZE)
+  add_compile_definitions(SANITIZED)
+endif()
 add_tests_here()

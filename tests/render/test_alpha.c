@@ -150,8 +150,10 @@ STAGE_TEST(no_dark_fringe_when_enlarged_or_reduced) {
 static struct rlimit cap_memory(rlim_t bytes) {
     struct rlimit before;
     assert_int_equal(getrlimit(RLIMIT_DATA, &before), 0);
-    if (!SANITIZED)
-        assert_int_equal(setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, before.rlim_max}), 0);
+#ifdef SANITIZED
+    bytes = before.rlim_cur;
+#endif
+    assert_int_equal(setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, before.rlim_max}), 0);
     return before;
 }
 
