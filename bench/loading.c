@@ -1,5 +1,6 @@
-/* The cases of loading: a million triangles in each format, from the page cache. phong ends with a
- * scene that is ready to draw, and Assimp does no post-processing. */
+/* The cases of loading: a million triangles in each format, from the page cache. Assimp does no
+ * post-processing. phong leaves normals and clusters to the first frame, so a second row includes
+ * a small one. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "bench.h"
@@ -13,6 +14,8 @@
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { SIDE = 64 };
 
 typedef struct format {
     const char *name, *extension;
@@ -28,6 +31,7 @@ typedef struct race {
     char path[PATH_MAX];
     size_t triangles;
     phong_load_options options;
+    phong_renderer *renderer;
     phong_scene *ours;
     const struct aiScene *theirs;
 } race;
@@ -48,6 +52,14 @@ static phong_status load_ours(void *context, __attribute__((unused)) double phas
         return FAIL_MEMORY(error);
     TRY(phong_scene_load(both->ours, both->path, &both->options, error));
     return check_count(both, "phong", phong_scene_describe(both->ours).triangles, error);
+}
+
+static phong_status load_and_draw(void *context, double phase, phong_error *error) {
+    const race *both = context;
+    uint8_t pixels[4 * SIDE * SIDE];
+    TRY(load_ours(context, phase, error));
+    return phong_render(both->renderer, both->ours, &(phong_view){0},
+                        &(phong_image){pixels, SIDE, SIDE}, error);
 }
 
 static phong_status load_theirs(void *context, __attribute__((unused)) double phase,
@@ -87,6 +99,23 @@ static phong_status write_model(const format *kind, const triangle_mesh *mesh, c
     return FAIL(error, PHONG_ERROR_FILE, "%s: %s", path, strerror(cause));
 }
 
+static phong_status run_race(bench *session, race *both, result row, phong_error *error) {
+    contender contenders[] = {{load_ours, both, release_ours},
+                              {load_and_draw, both, release_ours},
+                              {load_theirs, both, release_theirs}};
+    TRY(time_contenders(contenders, session->alone ? 2 : 3, session->seconds, error));
+    if (!session->alone)
+        (void)snprintf(row.peer, sizeof row.peer, "Assimp %u.%u", aiGetVersionMajor(),
+                       aiGetVersionMinor());
+    row.peer_ms = contenders[2].milliseconds;
+    row.phong_ms = contenders[0].milliseconds;
+    TRY(report_add(&session->results, &row, error));
+    const size_t used = strlen(row.name);
+    (void)snprintf(row.name + used, sizeof row.name - used, ", and phong draws %dx%d", SIDE, SIDE);
+    row.phong_ms = contenders[1].milliseconds;
+    return report_add(&session->results, &row, error);
+}
+
 static phong_status run_case(bench *session, const format *kind, triangle_mesh *mesh,
                              phong_error *error) {
     result row = {.table = "Loading"};
@@ -96,21 +125,12 @@ static phong_status run_case(bench *session, const format *kind, triangle_mesh *
     if (!mesh->normals)
         TRY(mesh_generate(MESH_KNOT, 1000000, mesh, error));
     race both = {.triangles = mesh->triangle_count,
-                 .options.threads = phong_renderer_describe(session->renderer).threads};
+                 .options.threads = phong_renderer_describe(session->renderer).threads,
+                 .renderer = session->renderer};
     TRY(write_model(kind, mesh, both.path, error));
-    contender contenders[] = {{load_ours, &both, release_ours},
-                              {load_theirs, &both, release_theirs}};
-    const phong_status status =
-        time_contenders(contenders, session->alone ? 1 : 2, session->seconds, error);
+    const phong_status status = run_race(session, &both, row, error);
     (void)unlink(both.path);
-    if (status != PHONG_OK)
-        return FAIL_IN(error, status, row.name);
-    row.phong_ms = contenders[0].milliseconds;
-    row.peer_ms = contenders[1].milliseconds;
-    if (!session->alone)
-        (void)snprintf(row.peer, sizeof row.peer, "Assimp %u.%u", aiGetVersionMajor(),
-                       aiGetVersionMinor());
-    return report_add(&session->results, &row, error);
+    return status == PHONG_OK ? status : FAIL_IN(error, status, row.name);
 }
 
 phong_status bench_loading(bench *session, phong_error *error) {

@@ -16,7 +16,7 @@ static phong_status append(report *results, const result *row, phong_error *erro
 }
 
 phong_status report_add(report *results, const result *row, phong_error *error) {
-    (void)fprintf(stderr, "%-42s %8.3f ms", row->name, row->phong_ms);
+    (void)fprintf(stderr, "%-44s %8.3f ms", row->name, row->phong_ms);
     if (row->peer[0])
         (void)fprintf(stderr, " against %8.3f ms %6.1fx", row->peer_ms,
                       row->peer_ms / row->phong_ms);

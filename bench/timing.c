@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-enum { ROUNDS = 7, MAX_CONTENDERS = 2 };
+enum { ROUNDS = 7, MAX_CONTENDERS = 3 };
 
 /* Mean seconds of runs spread evenly over the phases. offset, from 0 up to 1, shifts them. */
 static phong_status time_runs(const contender *who, int runs, double offset, double *mean,

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-/* These hold only positions, as scans do, so phong computes normals and Assimp has none. */
+/* These hold only positions, as scans do. */
 void write_obj(const triangle_mesh *mesh, FILE *file);
 void write_ply(const triangle_mesh *mesh, FILE *file);
 
