@@ -45,5 +45,8 @@ phong_status ph_decode_png(encoded_image file, const phong_image *image, phong_e
     if (result == SPNG_OK)
         result = spng_decode_image(png, image->pixels, packed_size(image), SPNG_FMT_RGBA8,
                                    SPNG_DECODE_TRNS);
+    /* This reaches the last pixels' checksum. Other faults after them lose nothing. */
+    if (result == SPNG_OK && spng_decode_chunks(png) == SPNG_ECHUNK_CRC)
+        result = SPNG_ECHUNK_CRC;
     return close_png(png, result, error);
 }
