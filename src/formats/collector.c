@@ -142,6 +142,8 @@ phong_status ph_collector_finish(mesh_collector *mesh, mesh_source *source) {
     source->float_positions = TAKE(mesh->float_positions);
     source->normal_count = mesh->normals.count / 3;
     source->normals = TAKE(mesh->normals);
+    source->uv_counts[0] = mesh->uvs.count / 2;
+    source->uvs[0] = TAKE(mesh->uvs);
     source->color_count = mesh->vertex_colors.values.count / 3;
     source->colors = TAKE(mesh->vertex_colors.values);
     source->colors_encoded = true;
@@ -150,23 +152,26 @@ phong_status ph_collector_finish(mesh_collector *mesh, mesh_source *source) {
     source->face_starts = TAKE(mesh->face_starts);
     source->corners = TAKE(mesh->corners);
     source->corner_normals = TAKE(mesh->corner_normals);
+    source->corner_uvs[0] = TAKE(mesh->corner_uvs);
     source->material = mesh->material;
     source->face_materials = TAKE(mesh->face_materials);
     source->face_groups = TAKE(mesh->face_groups);
     ph_collector_free(mesh);
-    return MAX(source->normal_count, source->color_count) > MAX_CORNERS ? PHONG_ERROR_LIMIT
-                                                                        : PHONG_OK;
+    const size_t most = MAX(source->normal_count, source->color_count);
+    return MAX(most, source->uv_counts[0]) > MAX_CORNERS ? PHONG_ERROR_LIMIT : PHONG_OK;
 }
 
 void ph_collector_free(mesh_collector *mesh) {
     free(mesh->positions.items);
     free(mesh->float_positions.items);
     free(mesh->normals.items);
+    free(mesh->uvs.items);
     free(mesh->vertex_colors.values.items);
     free(mesh->face_colors.values.items);
     free(mesh->face_starts.items);
     free(mesh->corners.items);
     free(mesh->corner_normals.items);
+    free(mesh->corner_uvs.items);
     free(mesh->face_materials.items);
     free(mesh->face_groups.items);
     *mesh = (mesh_collector){0};

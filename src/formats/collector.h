@@ -15,13 +15,13 @@ typedef struct mesh_collector {
     size_t position_count;
     bool narrow; /* the positions are floats */
     double_list positions;
-    float_list float_positions, normals;
+    float_list float_positions, normals, uvs;
     color_list vertex_colors, face_colors; /* a face's colour hides those of its vertices */
 
     size_t face_count, corner_count;
     uint32_t face_size, material;
     /* As in mesh_source, where empty stands for NULL. */
-    index_list face_starts, corners, corner_normals, face_materials, face_groups;
+    index_list face_starts, corners, corner_normals, corner_uvs, face_materials, face_groups;
 } mesh_collector;
 
 /* These three return PHONG_ERROR_MEMORY or PHONG_ERROR_LIMIT without a message. */

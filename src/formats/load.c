@@ -46,7 +46,9 @@ static phong_status choose_format(model_load *load, byte_list *buffer,
     if (word_starts(word_between(head.at, head.end), "version https://git-lfs"))
         return FAIL_AT(load, 0, "a Git LFS pointer, not a model; \"git lfs pull\" fetches it");
     *format = match_format(&load->file, head);
-    return *format ? PHONG_OK : FAIL_AT(load, 0, "not an OBJ, STL, PLY or OFF file");
+    if (!*format)
+        return FAIL_AT(load, 0, "not a glTF, OBJ, STL, PLY, OFF, 3MF, FBX, DAE or 3DS file");
+    return PHONG_OK;
 }
 
 static phong_status add_collected(model_load *load) {
@@ -127,5 +129,20 @@ phong_status phong_scene_load(phong_scene *scene, const char *path,
     ph_input_close(&load.file);
     if (status != PHONG_OK && error)
         *error = failure;
+    return status;
+}
+
+phong_status phong_scene_load_memory(phong_scene *scene, const void *bytes, size_t size,
+                                     const char *name, const phong_load_options *options,
+                                     phong_error *error) {
+    if (!scene || (!bytes && size))
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "loading needs a scene and the model's bytes");
+    model_load load = {.scene = scene,
+                       .options = options ? *options : (phong_load_options){0},
+                       .file = input_of_bytes(name ? name : "model", bytes, size),
+                       .error = &(phong_error){0}};
+    const phong_status status = ph_load_model(&load);
+    if (status != PHONG_OK && error)
+        *error = *load.error;
     return status;
 }

@@ -92,8 +92,8 @@ static phong_status start_material(mtl_reader *reader) {
 }
 
 static phong_status read_property(mtl_reader *reader, word keyword) {
-    static const char *const MAP_KEYWORDS[MAP_KINDS] = {
-        "map_kd", "map_ks", "map_ke", "map_d", "bump map_bump", "norm map_norm map_normal map_kn"};
+    static const char *const MAP_KEYWORDS[MTL_MAPS] = {
+        "map_kd", "map_ks", "map_ke", "map_d", "norm map_norm map_normal map_kn", "bump map_bump"};
     mtl_material *material = reader->material;
     const struct {
         const char *keyword;
@@ -114,7 +114,7 @@ static phong_status read_property(mtl_reader *reader, word keyword) {
                             reader->file->path, reader->lines.line, SHOWN(keyword),
                             constants[i].size == 1 ? "a number" : "one or three numbers");
     }
-    for (size_t kind = 0; kind < MAP_KINDS; kind++)
+    for (size_t kind = 0; kind < MTL_MAPS; kind++)
         if (word_among(keyword, MAP_KEYWORDS[kind]))
             return read_map(reader, &material->maps[kind]);
     if (word_starts(keyword, "map_") || word_among(keyword, "disp decal refl"))

@@ -4,15 +4,7 @@
 
 #include "formats/side_files.h"
 
-typedef enum mtl_map_kind {
-    MAP_DIFFUSE,
-    MAP_SPECULAR,
-    MAP_EMISSIVE,
-    MAP_OPACITY,
-    MAP_BUMP,
-    MAP_NORMAL,
-    MAP_KINDS
-} mtl_map_kind;
+enum { MTL_MAPS = PHONG_MAP_BUMP + 1 }; /* MTL has the first kinds of phong_map_kind */
 
 typedef struct mtl_map {
     side_file *image; /* NULL if there is no such map */
@@ -25,7 +17,7 @@ typedef struct mtl_map {
 typedef struct mtl_material {
     float ambient[3], diffuse[3], specular[3], emissive[3];
     float exponent, dissolve, transparency, illumination;
-    mtl_map maps[MAP_KINDS];
+    mtl_map maps[MTL_MAPS];
     bool linear;          /* otherwise its colours are sRGB */
     uint32_t scene_index; /* DEFAULT_MATERIAL until it is used */
 } mtl_material;
@@ -36,6 +28,7 @@ typedef struct mtl_library {
     name_map names, short_names; /* the latter lack what may be a comment */
     name_map statements;         /* the mtllib lines that were read */
     bool incomplete;             /* a file could not be read, which explains unknown names */
+    bool uses_maps;              /* in some material that is used */
 } mtl_library;
 
 /* Reads the files that an mtllib statement lists. What is wrong with them is only a warning. */

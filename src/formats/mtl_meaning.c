@@ -1,6 +1,8 @@
 /* What the numbers of an MTL material mean. Exporters do not all follow the specification. */
 #include "formats/mtl.h"
 
+#include "formats/textures.h"
+
 enum { ILLUM_UNLIT, ILLUM_MATT, ILLUM_GLOSSY };
 
 static const float FULL_HIGHLIGHT_EXPONENT = 10;
@@ -25,6 +27,28 @@ static float transparency_of(const mtl_material *stated) {
     return stated->transparency < 1 ? stated->transparency : 0;
 }
 
+/* A map multiplies its constant. One that is left out must not hide the map, and unless the file is
+ * taken literally, nor must the black that exporters write beside maps, or any Kd. */
+static void reveal_maps(mtl_material *stated, bool literal) {
+    const struct {
+        float *values;
+        size_t size;
+    } constants[] = {[PHONG_MAP_DIFFUSE] = {stated->diffuse, 3},
+                     [PHONG_MAP_SPECULAR] = {stated->specular, 3},
+                     [PHONG_MAP_EMISSIVE] = {stated->emissive, 3},
+                     [PHONG_MAP_OPACITY] = {&stated->dissolve, 1}};
+    for (size_t kind = 0; kind < COUNT_OF(constants); kind++) {
+        float *values = constants[kind].values, sum = 0;
+        for (size_t i = 0; i < constants[kind].size; i++)
+            sum += values[i];
+        const bool is_replaced = !literal && (sum == 0 || kind == PHONG_MAP_DIFFUSE);
+        const bool is_missing = isnan(sum) && kind != PHONG_MAP_OPACITY; /* Tr may stand for d */
+        for (size_t i = 0; i < constants[kind].size; i++)
+            if (stated->maps[kind].image && (is_replaced || is_missing))
+                values[i] = 1;
+    }
+}
+
 static phong_material as_written(const mtl_material *stated) {
     const float illumination = stated_or(stated->illumination, ILLUM_GLOSSY);
     return (phong_material){
@@ -47,20 +71,38 @@ static void follow_exporters(const mtl_material *stated, phong_material *materia
     material->specular.g *= scale;
     material->specular.b *= scale;
     material->has_ambient = false; /* Ka is usually all 0 or all 1, whatever the colour */
-    if (stated->maps[MAP_DIFFUSE].image) {
-        *has_color = false;
-    } else if (is_grey(material->diffuse, 0) && !is_grey(material->ambient, 0) &&
-               !is_grey(material->ambient, 1)) {
+    if (is_grey(material->diffuse, 0) && !is_grey(material->ambient, 0) &&
+        !is_grey(material->ambient, 1)) {
         material->diffuse = material->ambient;
         *has_color = true;
     }
+    /* Naming the diffuse map again asks for its alpha, and never for its grey. */
+    if (stated->maps[PHONG_MAP_OPACITY].image == stated->maps[PHONG_MAP_DIFFUSE].image)
+        material->maps[PHONG_MAP_OPACITY] = (phong_map){0};
 }
 
-static phong_status add_material(model_load *load, const char *name, mtl_material *stated) {
-    for (size_t kind = 0; kind < MAP_KINDS; kind++)
-        if (stated->maps[kind].image)
-            TRY(ph_side_use(load, stated->maps[kind].image));
+static phong_status add_map(mtl_library *library, model_load *load, const mtl_map *stated,
+                            phong_map *map) {
+    const phong_wrap wrap = stated->clamp ? PHONG_CLAMP : PHONG_REPEAT;
+    const float *scale = stated->scale, *offset = stated->offset;
+    *map = (phong_map){.wrap_u = wrap,
+                       .wrap_v = wrap,
+                       .transform = {scale[0], 0, offset[0], 0, scale[1], offset[1]},
+                       .strength = stated->bump_strength};
+    library->uses_maps = true;
+    return ph_texture_of_file(load, stated->image, &map->texture);
+}
+
+static phong_status add_material(mtl_library *library, model_load *load, const char *name,
+                                 mtl_material *stated) {
+    reveal_maps(stated, load->options.literal_mtl);
     phong_material material = as_written(stated);
+    for (size_t kind = 0; kind < MTL_MAPS; kind++) {
+        const mtl_map *map = &stated->maps[kind];
+        const bool is_level = kind >= PHONG_MAP_NORMAL && map->bump_strength == 0;
+        if (map->image && !is_level)
+            TRY(add_map(library, load, map, &material.maps[kind]));
+    }
     bool has_color = !isnan(stated->diffuse[0]);
     if (!load->options.literal_mtl)
         follow_exporters(stated, &material, &has_color);
@@ -79,7 +121,7 @@ phong_status ph_mtl_use(mtl_library *library, model_load *load, const char *name
     if (found) {
         mtl_material *stated = &library->materials.items[*found];
         if (stated->scene_index == DEFAULT_MATERIAL)
-            TRY(add_material(load, name, stated));
+            TRY(add_material(library, load, name, stated));
         *index = stated->scene_index;
     } else if (*name && !library->incomplete && !word_among(whole, "(null) none default")) {
         return ph_load_warn(load, 0, "material \"%.*s\" is not defined", SHOWN(whole));

@@ -4,7 +4,8 @@
 #include "formats/obj_chunk.h"
 #include "formats/readers.h"
 
-static const char *const ATTRIBUTE_NAMES[OBJ_ATTRIBUTES] = {"vertex", "normal"};
+static const char *const ATTRIBUTE_NAMES[OBJ_ATTRIBUTES] = {"vertex", "normal",
+                                                            "texture coordinate"};
 
 /* A material or smoothing group, which holds until the next change. */
 typedef struct change {
@@ -17,7 +18,8 @@ typedef struct obj_reader {
     model_load *load;
     size_t defined[OBJ_ATTRIBUTES];
     obj_mention highest[OBJ_ATTRIBUTES];
-    bool uses_normals;
+    obj_mention too_low[OBJ_ATTRIBUTES]; /* the first index that reaches before the file, or 0 */
+    bool is_used[OBJ_ATTRIBUTES];
     bool has_warned[OBJ_EVENT_KINDS];
     change_list groups, materials; /* a material's value is its place in material_names */
     name_list material_names;
@@ -42,24 +44,23 @@ static phong_status fail_index(model_load *load, obj_attribute kind, obj_mention
 }
 
 /* Makes a chunk's indices count from the start of the file. */
-static phong_status place_references(obj_reader *reader, obj_attribute kind, obj_references *to,
-                                     uint64_t line_base) {
+static void place_references(obj_reader *reader, obj_attribute kind, obj_references *to,
+                             uint64_t line_base) {
     const size_t before = reader->defined[kind];
     to->lowest.defined += before;
     to->lowest.line += line_base;
     to->highest.line += line_base;
-    if ((int64_t)to->lowest.defined + to->lowest.index < 0)
-        return fail_index(reader->load, kind, to->lowest);
+    if ((int64_t)to->lowest.defined + to->lowest.index < 0 && !reader->too_low[kind].index)
+        reader->too_low[kind] = to->lowest;
     if (to->highest.index > reader->highest[kind].index)
         reader->highest[kind] = to->highest;
     for (size_t i = 0; i < to->relative.count; i++)
         to->indices.items[to->relative.items[i]] += (uint32_t)before;
     reader->defined[kind] += to->defined;
-    return PHONG_OK;
 }
 
-/* Many files number normals as they do vertices, and then need no second list of indices. That
- * list, all, stays empty as long as they agree, or as long as no corner has used one. */
+/* Many files number normals or uvs as they do vertices, and then need no second list of indices.
+ * That list, all, stays empty as long as they agree, or as long as no corner has used one. */
 static phong_status add_attribute(index_list *all, bool *used, const index_list *all_vertices,
                                   index_list *fresh, const index_list *fresh_vertices) {
     if (fresh_vertices->count == 0 || (!*used && fresh->count == 0))
@@ -127,18 +128,21 @@ static phong_status add_chunk(void *context, void *result, uint64_t line_base) {
     obj_chunk *chunk = result;
     mesh_collector *mesh = &reader->load->mesh;
     for (obj_attribute kind = 0; kind < OBJ_ATTRIBUTES; kind++)
-        TRY(place_references(reader, kind, &chunk->references[kind], line_base));
+        place_references(reader, kind, &chunk->references[kind], line_base);
 
     float_list *all_colors = &mesh->vertex_colors.values, *colors = &chunk->colors.values;
     if (colors->count)
         NEED(pad_floats(all_colors, 3 * mesh->position_count, NAN) &&
              APPEND(*all_colors, colors->items, colors->count));
     TRY(ph_collect_positions(mesh, chunk->positions.items, chunk->positions.count / 3));
-    NEED(APPEND(mesh->normals, chunk->normals.items, chunk->normals.count));
+    NEED(APPEND(mesh->normals, chunk->normals.items, chunk->normals.count) &&
+         APPEND(mesh->uvs, chunk->uvs.items, chunk->uvs.count));
 
     const index_list *corners = &chunk->references[OBJ_VERTEX].indices;
-    TRY(add_attribute(&mesh->corner_normals, &reader->uses_normals, &mesh->corners,
+    TRY(add_attribute(&mesh->corner_normals, &reader->is_used[OBJ_NORMAL], &mesh->corners,
                       &chunk->references[OBJ_NORMAL].indices, corners));
+    TRY(add_attribute(&mesh->corner_uvs, &reader->is_used[OBJ_UV], &mesh->corners,
+                      &chunk->references[OBJ_UV].indices, corners));
     NEED(APPEND(mesh->corners, corners->items, corners->count));
     for (size_t i = 0; i < chunk->events.count; i++)
         TRY(apply_event(reader, chunk, chunk->events.items[i], line_base));
@@ -146,14 +150,21 @@ static phong_status add_chunk(void *context, void *result, uint64_t line_base) {
 }
 
 /* Faces may come before their vertices, so this waits for the end of the file. */
-static phong_status check_indices(obj_reader *reader) {
-    for (obj_attribute kind = 0; kind < OBJ_ATTRIBUTES; kind++) {
-        obj_mention highest = reader->highest[kind];
-        highest.defined = reader->defined[kind];
-        const bool was_stripped = kind != OBJ_VERTEX && highest.defined == 0;
-        if (highest.index > (int64_t)highest.defined && !was_stripped)
-            return fail_index(reader->load, kind, highest);
-    }
+static phong_status check_indices(obj_reader *reader, obj_attribute kind) {
+    obj_mention highest = reader->highest[kind];
+    highest.defined = reader->defined[kind];
+    if (reader->too_low[kind].index)
+        return fail_index(reader->load, kind, reader->too_low[kind]);
+    return highest.index > (int64_t)highest.defined ? fail_index(reader->load, kind, highest)
+                                                    : PHONG_OK;
+}
+
+/* Indices count for nothing in a file whose normals or uvs were stripped, or are not needed. */
+static phong_status settle_attribute(obj_reader *reader, obj_attribute kind, float_list *values,
+                                     index_list *indices) {
+    if (reader->is_used[kind] && values->count)
+        return check_indices(reader, kind);
+    values->count = indices->count = 0;
     return PHONG_OK;
 }
 
@@ -204,11 +215,12 @@ static phong_status read_mesh(obj_reader *reader) {
                                         ph_obj_release_chunk};
     mesh_collector *mesh = &reader->load->mesh;
     TRY(ph_chunks_each(reader->load, &PARSER, add_chunk, reader));
-    TRY(check_indices(reader));
-    if (!reader->uses_normals || mesh->normals.count == 0)
-        mesh->normals.count = mesh->corner_normals.count = 0;
+    TRY(check_indices(reader, OBJ_VERTEX));
+    TRY(settle_attribute(reader, OBJ_NORMAL, &mesh->normals, &mesh->corner_normals));
     TRY(settle_groups(&reader->groups, mesh));
-    return settle_materials(reader, mesh);
+    TRY(settle_materials(reader, mesh));
+    reader->is_used[OBJ_UV] &= reader->library.uses_maps;
+    return settle_attribute(reader, OBJ_UV, &mesh->uvs, &mesh->corner_uvs);
 }
 
 phong_status ph_read_obj(model_load *load) {

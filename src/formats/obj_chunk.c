@@ -36,6 +36,18 @@ static phong_status parse_normal(text *lines, obj_chunk *chunk, phong_error *err
     return PHONG_OK;
 }
 
+/* What is no number becomes NaN rather than an error, as a model without maps needs none of this.
+ */
+static phong_status parse_uv(text *lines, obj_chunk *chunk) {
+    double values[2] = {NAN, 0};
+    for (size_t i = 0; i < 2 && has_word(lines); i++)
+        if (!ph_parse_number(lines, &values[i]))
+            values[i] = NAN;
+    NEED(append_as_floats(&chunk->uvs, values, 2));
+    chunk->references[OBJ_UV].defined++;
+    return PHONG_OK;
+}
+
 /* Stays at at, and gives 0, if no index is there. */
 static inline const char *take_index(const char *at, int64_t *index) {
     const bool negative = *at == '-';
@@ -83,6 +95,7 @@ static inline bool refer(obj_references *to, size_t place, int64_t index, uint64
 static inline bool add_corner(obj_chunk *chunk, corner read, uint64_t line) {
     const size_t place = chunk->references[OBJ_VERTEX].indices.count;
     return refer(&chunk->references[OBJ_VERTEX], place, read.vertex, line) &&
+           (!read.texture || refer(&chunk->references[OBJ_UV], place, read.texture, line)) &&
            (!read.normal || refer(&chunk->references[OBJ_NORMAL], place, read.normal, line));
 }
 
@@ -178,7 +191,9 @@ static phong_status parse_statement(text *lines, obj_chunk *chunk, phong_error *
         TRY(parse_vertex(lines, chunk, error));
     else if (word_is(keyword, "vn"))
         TRY(parse_normal(lines, chunk, error));
-    else if (keyword.length && !word_is(keyword, "vt"))
+    else if (word_is(keyword, "vt"))
+        TRY(parse_uv(lines, chunk));
+    else if (keyword.length)
         TRY(parse_rare(lines, keyword, chunk, error));
     while (has_word(lines)) /* what is left may go on over several lines */
         lines->at += word_at(lines->at).length;
@@ -188,7 +203,7 @@ static phong_status parse_statement(text *lines, obj_chunk *chunk, phong_error *
 phong_status ph_obj_parse_chunk(text *lines, void *result, phong_error *error) {
     obj_chunk *chunk = result;
     chunk->positions.count = chunk->normals.count = chunk->colors.values.count = 0;
-    chunk->events.count = chunk->names.count = 0;
+    chunk->uvs.count = chunk->events.count = chunk->names.count = 0;
     for (obj_references *to = chunk->references; to < chunk->references + OBJ_ATTRIBUTES; to++) {
         to->defined = to->indices.count = to->relative.count = 0;
         to->highest = to->lowest = (obj_mention){0};
@@ -202,6 +217,7 @@ void ph_obj_release_chunk(void *result) {
     obj_chunk *chunk = result;
     free(chunk->positions.items);
     free(chunk->normals.items);
+    free(chunk->uvs.items);
     free(chunk->colors.values.items);
     free(chunk->events.items);
     free(chunk->names.items);

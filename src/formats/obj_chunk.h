@@ -4,7 +4,7 @@
 
 #include "formats/chunks.h"
 
-typedef enum obj_attribute { OBJ_VERTEX, OBJ_NORMAL, OBJ_ATTRIBUTES } obj_attribute;
+typedef enum obj_attribute { OBJ_VERTEX, OBJ_NORMAL, OBJ_UV, OBJ_ATTRIBUTES } obj_attribute;
 
 /* An index as the file writes it, and where. */
 typedef struct obj_mention {
@@ -41,7 +41,7 @@ typedef struct obj_event {
 
 typedef struct obj_chunk {
     double_list positions;
-    float_list normals;
+    float_list normals, uvs;
     color_list colors;
     obj_references references[OBJ_ATTRIBUTES];
     LIST_OF(obj_event) events;

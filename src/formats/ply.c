@@ -1,6 +1,7 @@
 /* Stanford PLY: what its elements and properties mean. */
 #include "formats/ply.h"
 
+#include "formats/number.h"
 #include "formats/readers.h"
 #include "formats/rows.h"
 
@@ -14,6 +15,9 @@ typedef struct ply_reader {
     const ply_element *vertices, *faces, *strips, *edges;
     triple position, normal, vertex_color, face_color;
     const ply_property *face_indices, *strip_indices, *edge_ends[2];
+    const ply_property *vertex_uv[2], *face_uvs, *texture_number; /* NULL without a texture */
+    const index_list *materials;
+    bool has_stray_number;
     double_list values; /* of the present batch */
 } ply_reader;
 
@@ -57,6 +61,18 @@ static phong_status find_indices(model_load *load, const ply_element *element,
     return PHONG_OK;
 }
 
+static void find_uvs(ply_reader *reader) {
+    const ply_property *u = find_property(reader->vertices, "s u texture_u texture_s", false);
+    const ply_property *v = find_property(reader->vertices, "t v texture_v texture_t", false);
+    reader->face_uvs = find_property(reader->faces, "texcoord", true);
+    if (!reader->face_uvs && !(u && v))
+        return;
+    reader->vertex_uv[0] = reader->face_uvs ? NULL : u;
+    reader->vertex_uv[1] = v;
+    reader->texture_number = find_property(reader->faces, "texnumber", false);
+    reader->load->mesh.material = reader->materials->items[0];
+}
+
 static phong_status find_meanings(ply_reader *reader, const ply_header *header) {
     mesh_collector *mesh = &reader->load->mesh;
     reader->vertices = find_element(header, "vertex");
@@ -72,6 +88,9 @@ static phong_status find_meanings(ply_reader *reader, const ply_header *header) 
     reader->face_color = find_color(reader->faces, &mesh->face_colors);
     TRY(find_indices(reader->load, reader->faces, &reader->face_indices));
     TRY(find_indices(reader->load, reader->strips, &reader->strip_indices));
+    reader->materials = &header->materials;
+    if (header->materials.count)
+        find_uvs(reader);
     /* Beside faces, edges only list the sides of those. */
     const ply_element *edges =
         reader->faces || reader->strips ? NULL : find_element(header, "edge");
@@ -126,10 +145,48 @@ static phong_status add_vertices(ply_reader *reader, const ply_batch *batch) {
         TRY(decode(reader, batch, reader->normal.parts, 3));
         NEED(append_as_floats(&mesh->normals, reader->values.items, 3 * batch->count));
     }
+    if (reader->vertex_uv[0]) {
+        TRY(decode(reader, batch, reader->vertex_uv, 2));
+        NEED(append_as_floats(&mesh->uvs, reader->values.items, 2 * batch->count));
+    }
     TRY(add_colors(reader, batch, reader->vertex_color, &mesh->vertex_colors,
                    mesh->position_count));
     TRY(decode(reader, batch, reader->position.parts, 3));
     return ph_collect_positions(mesh, reader->values.items, batch->count);
+}
+
+static phong_status add_face_uvs(ply_reader *reader, const ply_batch *batch, size_t size) {
+    mesh_collector *mesh = &reader->load->mesh;
+    if (!reader->face_uvs || reader->face_uvs->length == 0)
+        return PHONG_OK;
+    if (reader->face_uvs->length != 2 * size)
+        return FAIL_AT(reader->load, batch->line, "face has %zu corners, but %zu texcoord numbers",
+                       size, reader->face_uvs->length);
+    const size_t first = mesh->uvs.count / 2, count = size * batch->count;
+    TRY(decode(reader, batch, &reader->face_uvs, 1));
+    NEED(append_as_floats(&mesh->uvs, reader->values.items, 2 * count) &&
+         pad_indices(&mesh->corner_uvs, mesh->corner_count, NO_INDEX));
+    for (size_t i = 0; i < count; i++)
+        NEED(PUSH(mesh->corner_uvs, (uint32_t)(first + i)));
+    return PHONG_OK;
+}
+
+/* MeshLab gives -1 to a face that has no texture. */
+static phong_status add_face_materials(ply_reader *reader, const ply_batch *batch) {
+    mesh_collector *mesh = &reader->load->mesh;
+    const index_list *materials = reader->materials;
+    if (!reader->texture_number)
+        return PHONG_OK;
+    TRY(decode(reader, batch, &reader->texture_number, 1));
+    NEED(pad_indices(&mesh->face_materials, mesh->face_count, mesh->material));
+    for (size_t i = 0; i < batch->count; i++) {
+        const double number = reader->values.items[i];
+        const bool is_listed = is_whole_below(number, (double)materials->count);
+        reader->has_stray_number |= !is_listed && number != -1;
+        NEED(PUSH(mesh->face_materials,
+                  is_listed ? materials->items[(size_t)number] : DEFAULT_MATERIAL));
+    }
+    return PHONG_OK;
 }
 
 /* Makes a face of the given properties of each record. */
@@ -140,6 +197,8 @@ static phong_status add_faces(ply_reader *reader, const ply_batch *batch,
     if (size == 0)
         return PHONG_OK;
     TRY(add_colors(reader, batch, reader->face_color, &mesh->face_colors, mesh->face_count));
+    TRY(add_face_uvs(reader, batch, size));
+    TRY(add_face_materials(reader, batch));
     TRY(decode(reader, batch, properties, count));
     return ph_add_listed_faces(reader->load, reader->values.items, size, batch->count,
                                reader->vertices->count, batch->line);
@@ -198,6 +257,12 @@ static phong_status read_mesh(ply_reader *reader, ply_header *header) {
     /* MeshLab saves both kinds of colour, of which one may be a mere default. */
     if (mesh->face_colors.values.count && !is_uniform(&mesh->vertex_colors.values))
         mesh->face_colors.values.count = 0;
+    NEED(pad_indices(&mesh->corner_uvs, mesh->corner_uvs.count ? mesh->corner_count : 0, NO_INDEX));
+    NEED(pad_indices(&mesh->face_materials, mesh->face_materials.count ? mesh->face_count : 0,
+                     mesh->material));
+    if (reader->has_stray_number)
+        TRY(ph_load_warn(load, 0,
+                         "some faces have a texnumber that no TextureFile comment matches"));
     if (reader->faces || reader->strips || reader->edges)
         return PHONG_OK;
     return ph_collect_faces(mesh, 1, mesh->position_count);

@@ -44,10 +44,11 @@ typedef struct ply_element {
 typedef struct ply_header {
     ply_encoding encoding;
     LIST_OF(ply_element) elements;
+    index_list materials; /* the scene's, for each TextureFile comment */
     uint64_t body_offset, body_line;
 } ply_header;
 
-/* Also records the textures that it names. The header starts zeroed, and always needs freeing. */
+/* The header starts zeroed, and always needs freeing. */
 phong_status ph_ply_read_header(model_load *load, ply_header *header);
 void ph_ply_free_header(ply_header *header);
 

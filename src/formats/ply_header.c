@@ -1,7 +1,7 @@
 #include "formats/number.h"
 #include "formats/ply.h"
 #include "formats/readers.h"
-#include "formats/side_files.h"
+#include "formats/textures.h"
 
 #include <stdio.h>
 
@@ -65,17 +65,27 @@ static phong_status read_property(model_load *load, text *lines, ply_header *hea
     return PHONG_OK;
 }
 
-static phong_status read_comment(model_load *load, text *lines) {
+/* Scanners leave the alpha of textures as unreliable as that of vertices. */
+static phong_status add_material(model_load *load, word name, ply_header *header) {
+    phong_material material = phong_default_material();
+    material.diffuse = (phong_color){1, 1, 1};
+    material.alpha = PHONG_ALPHA_IGNORE;
+    side_file *image;
+    uint32_t index;
+    TRY(ph_side_find(load, NULL, name, SIDE_IMAGE, &image));
+    TRY(ph_texture_of_file(load, image, &material.maps[PHONG_MAP_DIFFUSE].texture));
+    TRY(ph_scene_add_material(load->scene, image->path, &material, true, &index, load->error));
+    NEED(PUSH(header->materials, index));
+    return PHONG_OK;
+}
+
+static phong_status read_comment(model_load *load, text *lines, ply_header *header) {
     const word first = word_at(lines->at + strspn(lines->at, " \t"));
     if (!word_is(first, "texturefile"))
         return PHONG_OK;
     lines->at = first.at + first.length;
     const word name = ph_text_name(lines);
-    if (name.length == 0)
-        return PHONG_OK;
-    side_file *image;
-    TRY(ph_side_find(load, NULL, name, SIDE_IMAGE, &image));
-    return ph_side_use(load, image);
+    return name.length ? add_material(load, name, header) : PHONG_OK;
 }
 
 /* Other lines are taken for comments that lack their keyword, as old Blender wrote them. */
@@ -87,7 +97,7 @@ static phong_status read_statement(model_load *load, text *lines, ply_header *he
         return read_element(load, lines, header);
     if (word_is(keyword, "property"))
         return read_property(load, lines, header);
-    return word_is(keyword, "comment") ? read_comment(load, lines) : PHONG_OK;
+    return word_is(keyword, "comment") ? read_comment(load, lines, header) : PHONG_OK;
 }
 
 /* Where lines end in a lone CR, an LF after the last is the first byte of a binary body. */
@@ -138,4 +148,5 @@ void ph_ply_free_header(ply_header *header) {
     for (size_t i = 0; i < header->elements.count; i++)
         free(header->elements.items[i].properties.items);
     free(header->elements.items);
+    free(header->materials.items);
 }

@@ -214,9 +214,6 @@ phong_status ph_side_use(model_load *load, side_file *file) {
     if (file->used)
         return PHONG_OK;
     file->used = true;
-    uint32_t number;
-    if (file->kind == SIDE_IMAGE)
-        TRY(ph_scene_declare_texture(load->scene, file->path, &number, load->error));
     if (file->state == SIDE_FOUND)
         return PHONG_OK;
     return ph_load_warn(load, 0, "%s \"%.*s\" %s", KINDS[file->kind], SHOWN(word_of(file->path)),

@@ -14,7 +14,8 @@ typedef struct side_file {
     side_kind kind;
     side_state state;
     bool used;
-    char path[]; /* the name as written, unless it was found */
+    uint32_t texture; /* an image's number in the scene, or 0 */
+    char path[];      /* the name as written, unless it was found */
 } side_file;
 
 /* Looks for a file, allowing for backslashes, wrong case and the author's own folders, and makes it
@@ -25,8 +26,7 @@ phong_status ph_side_find(model_load *load, const side_file *referrer, word name
 /* Whether ph_side_find would find the file; nothing is recorded. */
 phong_status ph_side_exists(model_load *load, word name, side_kind kind, bool *exists);
 
-/* Says that the picture needs the file. The first time, lists an image among the scene's textures,
- * and warns if the file was not found. */
+/* Says that the picture needs the file. The first time, warns if it was not found. */
 phong_status ph_side_use(model_load *load, side_file *file);
 
 void ph_side_files_free(struct side_files *sides);

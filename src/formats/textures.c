@@ -21,7 +21,6 @@ typedef struct picture {
 
 typedef struct model_textures {
     LIST_OF(picture) pictures;
-    name_map numbers; /* by the paths of files */
 } model_textures;
 
 static void release(picture *entry) {
@@ -44,14 +43,9 @@ static phong_status declare(model_load *load, const char *name, picture entry, u
 }
 
 phong_status ph_texture_of_file(model_load *load, side_file *file, uint32_t *number) {
-    const word path = word_of(file->path);
-    const size_t *known = load->textures ? ph_map_find(&load->textures->numbers, path) : NULL;
-    if (known) {
-        *number = (uint32_t)*known;
-        return PHONG_OK;
-    }
-    TRY(declare(load, file->path, (picture){.file = file}, number));
-    NEED(ph_map_add(&load->textures->numbers, path, *number));
+    if (!file->texture)
+        TRY(declare(load, file->path, (picture){.file = file}, &file->texture));
+    *number = file->texture;
     return PHONG_OK;
 }
 
@@ -247,6 +241,5 @@ void ph_textures_free(model_textures *textures) {
     for (size_t i = 0; i < textures->pictures.count; i++)
         release(&textures->pictures.items[i]);
     free(textures->pictures.items);
-    ph_map_free(&textures->numbers);
     free(textures);
 }

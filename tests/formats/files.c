@@ -1,5 +1,7 @@
 #include "files.h"
 
+#include "image/encode.h"
+
 #include <ftw.h>
 #include <limits.h>
 #include <sys/stat.h>
@@ -61,6 +63,26 @@ const char *write_bytes(const char *path, const void *bytes, size_t size) {
 
 const char *write_text(const char *path, const char *text) {
     return write_bytes(path, text, strlen(text));
+}
+
+void paint_texture(int seed, uint8_t texels[TEXTURE_SIZE * TEXTURE_SIZE][4]) {
+    for (int i = 0; i < TEXTURE_SIZE * TEXTURE_SIZE; i++) {
+        texels[i][0] = (uint8_t)(i % TEXTURE_SIZE * 32 + seed * 50);
+        texels[i][1] = (uint8_t)(i / TEXTURE_SIZE * 32);
+        texels[i][2] = (uint8_t)(seed * 20);
+        texels[i][3] = (uint8_t)(seed % 2 ? 255 - 3 * i : 255);
+    }
+}
+
+const char *write_texture(const char *path, int seed) {
+    uint8_t texels[TEXTURE_SIZE * TEXTURE_SIZE][4];
+    paint_texture(seed, texels);
+    byte_buffer png = {0};
+    assert_ok(ph_encode_image(&(phong_image){*texels, TEXTURE_SIZE, TEXTURE_SIZE},
+                              &(image_encoding){IMAGE_PNG}, NULL, &png, &error));
+    write_bytes(path, png.data, png.size);
+    free(png.data);
+    return path;
 }
 
 phong_scene *load_with(const char *path, const phong_load_options *options) {

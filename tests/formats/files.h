@@ -16,6 +16,11 @@
 #define PYRAMID PYRAMID_VERTICES PYRAMID_FACES
 #define PYRAMID_LISTS "4 0 1 2 3\n3 1 0 4\n3 2 1 4\n3 3 2 4\n"
 
+/* A square that faces +Z, under the whole of a texture. */
+#define SQUARE_VERTICES "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\n"
+#define SQUARE_UVS "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+#define SQUARE SQUARE_VERTICES SQUARE_UVS "f 1/1 2/2 3/3 4/4\n"
+
 int enter_temporary_folder(void **state);
 int remove_temporary_folder(void **state);
 #define RUN_IN_FOLDER(tests)                                                                       \
@@ -27,6 +32,13 @@ void close_file(FILE *file);
 PRINTF_LIKE(2) void print_to(FILE *file, const char *format, ...);
 const char *write_bytes(const char *path, const void *bytes, size_t size);
 const char *write_text(const char *path, const char *text);
+
+/* 8 by 8 texels that all differ. Another seed gives other colours, and an odd one varies the alpha.
+ */
+enum { TEXTURE_SIZE = 8 };
+void paint_texture(int seed, uint8_t texels[TEXTURE_SIZE * TEXTURE_SIZE][4]);
+/* As a PNG file, whatever its name. Returns path. */
+const char *write_texture(const char *path, int seed);
 
 /* Loading must succeed. The scene's up axis is +Y, whatever the format. */
 phong_scene *load_with(const char *path, const phong_load_options *options);

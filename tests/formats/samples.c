@@ -85,6 +85,6 @@ sample write_sample(int which) {
     close_file(file);
     write_bytes(made.path, made.bytes, made.size);
     write_text("sample.mtl", SAMPLE_MTL);
-    write_text("maps/wood.png", "");
+    write_texture("maps/wood.png", 0);
     return made;
 }

@@ -65,6 +65,22 @@ TEST(every_format) {
     fail_each(write_sample(SAMPLE_OFF).path);
 }
 
+TEST(textures_of_each_kind) {
+    write_texture("a.png", 0);
+    write_text("cut.png", "\x89PNG");
+    static const char BMP[62] = {
+        'B', 'M', [10] = 58, [14] = 40, [18] = 1, [22] = 1, [26] = 1, [28] = 8};
+    write_bytes("b.bmp", BMP, sizeof BMP);
+    write_text("a.mtl", "newmtl a\nmap_Kd a.png\nmap_Ke b.bmp\nbump cut.png\n");
+    fail_each(write_text("a.obj", "mtllib a.mtl\nusemtl a\n" SQUARE));
+    fail_each(write_text("a.ply", "ply\nformat ascii 1\ncomment TextureFile a.png\n"
+                                  "element vertex 3\nproperty float x\nproperty float y\n"
+                                  "property float z\nelement face 1\n"
+                                  "property list uchar int vertex_indices\nproperty int texnumber\n"
+                                  "property list uchar float texcoord\nend_header\n"
+                                  "0 0 0\n2 0 0\n0 2 0\n3 0 1 2 0 6 0 0 1 0 0 1\n"));
+}
+
 TEST(utf16_on_several_threads) {
     FILE *file = create_file("a.obj");
     put_number(file, "ushort", false, 0xfeff);
@@ -78,6 +94,7 @@ TEST(utf16_on_several_threads) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format),
+        cmocka_unit_test(textures_of_each_kind),
         cmocka_unit_test(utf16_on_several_threads),
     };
     return RUN_IN_FOLDER(tests);

@@ -65,7 +65,8 @@ TEST(not_models) {
     assert_refused(".", ".: Is a directory");
     assert_refused("/dev/null", "/dev/null: not a file or a pipe");
     assert_refused(write_text("a.stl", ""), "a.stl: the file is empty");
-    assert_refused(write_text("a.txt", "Dear reader\n"), "a.txt: not an OBJ, STL, PLY or OFF file");
+    assert_refused(write_text("a.txt", "Dear reader\n"),
+                   "a.txt: not a glTF, OBJ, STL, PLY, OFF, 3MF, FBX, DAE or 3DS file");
     assert_refused(write_text("a.ply", "version https://git-lfs.github.com/spec/v1\n"),
                    "a.ply: a Git LFS pointer, not a model; \"git lfs pull\" fetches it");
     assert_refused(NULL, "loading needs a scene and a path");

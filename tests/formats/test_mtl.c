@@ -6,7 +6,7 @@
 
 static scene_material read_material(const char *library, bool literal) {
     write_text("a.mtl", library);
-    write_text("wood.png", "");
+    write_texture("wood.png", 0);
     phong_scene *scene =
         load_with(write_text("a.obj", USER), &(phong_load_options){.literal_mtl = literal});
     assert_int_equal(scene->material_count, 2);
@@ -61,7 +61,7 @@ TEST(habits_of_exporters) {
     assert_color(MEANT("Kd 0\nKa 1 0 0\n").material.diffuse, 1, 0, 0);
     assert_color(MEANT("Kd 0\nKa 1\n").material.diffuse, 0, 0, 0);
     assert_true(MEANT("Kd 0\nKa 0\n").has_color);
-    assert_false(MEANT("Kd 0\nKa 1 0 0\nmap_Kd wood.png\n").has_color);
+    assert_color(MEANT("Kd 0\nKa 1 0 0\nmap_Kd wood.png\n").material.diffuse, 1, 1, 1);
     assert_true(MEANT("Kd 0.5\nmap_Kd .\n").has_color);
 }
 
@@ -81,7 +81,7 @@ TEST(maps_and_their_options) {
                                       "bump 2 b.png -bm 0.5",
                                       "map_Bump -bm -1.5 -texres 512 -type sphere .\\2 b.png",
                                       "norm -t 0 0 0 2 b.png"};
-    write_text("2 b.png", "");
+    write_texture("2 b.png", 0);
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         FILE *file = create_file("a.mtl");
         print_to(file, "newmtl a\n%s\n", statements[i]);

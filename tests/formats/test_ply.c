@@ -106,7 +106,7 @@ TEST(normals) {
 }
 
 TEST(texture_file) {
-    write_text("my scan.png", "");
+    write_texture("my scan.png", 0);
     phong_scene *scene = load_text(
         "a.ply", ASCII "comment TextureFile My Scan.png\n" VERTICES(
                      3) "property float s\n"

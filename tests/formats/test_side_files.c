@@ -32,7 +32,7 @@ static void assert_found(phong_scene *scene, const char *path) {
 }
 
 static void check_texture(const char *name, const char *path) {
-    write_text(path, "");
+    write_texture(path, 0);
     assert_found(load_with_texture(name, NULL), path);
     assert_int_equal(remove(path), 0);
 }
@@ -53,7 +53,7 @@ TEST(names_from_other_systems) {
     check_texture("/home/nobody/project/skins/wood.png", "set/model/skins/wood.png");
     check_texture("../../gone/木.png", "set/model/木.png");
     check_texture("wood.png", "set/model/Textures/wood.png");
-    write_text("set/model/CASE.png", "");
+    write_texture("set/model/CASE.png", 0);
     check_texture("case.png", "set/model/case.png");
 }
 
@@ -67,8 +67,8 @@ TEST(sibling_folders_give_only_images) {
 
 TEST(textures_lie_beside_their_library) {
     write_text("set/model/lib/b.mtl", "newmtl a\nmap_Kd oak.png\nmap_Ks ../lib/OAK.png\n");
-    write_text("set/model/lib/oak.png", "");
-    write_text("set/model/oak.png", "");
+    write_texture("set/model/lib/oak.png", 0);
+    write_texture("set/model/oak.png", 0);
     assert_found(load_naming("lib\\b.mtl", NULL), "set/model/lib/oak.png");
 }
 
@@ -79,7 +79,7 @@ TEST(other_folders_need_the_asset_root) {
                                     {"../../textures/s.png", "textures/s.png"}};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         assert_outside(load_with_texture(paths[i][0], NULL), "texture", paths[i][0]);
-        write_text(paths[i][1], "");
+        write_texture(paths[i][1], 0);
         assert_outside(load_with_texture(paths[i][0], NULL), "texture", paths[i][0]);
         assert_found(load_with_texture(paths[i][0], "."), paths[i][1]);
     }
@@ -93,8 +93,8 @@ TEST(other_folders_need_the_asset_root) {
 
 TEST(links_are_resolved) {
     write_text("private/b.mtl", "newmtl a\nKd 1 0 0\n");
-    write_text("private/t.png", "");
-    write_text("set/model/real.png", "");
+    write_texture("private/t.png", 0);
+    write_texture("set/model/real.png", 0);
     assert_int_equal(symlink("../../private/b.mtl", "set/model/link.mtl"), 0);
     assert_int_equal(symlink("../../private", "set/model/door"), 0);
     assert_int_equal(symlink("../private", "set/texture"), 0);
@@ -128,10 +128,10 @@ TEST(every_named_file_is_an_input) {
                                   "newmtl unused\nmap_Kd unused.png\nbump lost.png\n");
     const char *const inputs[] = {MODEL,
                                   "set/model/b.mtl",
-                                  write_text("set/model/sky.png", ""),
-                                  write_text("set/model/unused.png", ""),
-                                  write_text("set/model/shared.png", ""),
-                                  write_text("set/model/../shared.png", ""),
+                                  write_texture("set/model/sky.png", 0),
+                                  write_texture("set/model/unused.png", 0),
+                                  write_texture("set/model/shared.png", 0),
+                                  write_texture("set/model/../shared.png", 0),
                                   "set/model/lost.png"};
     phong_scene *scene = load_naming("b.mtl", NULL);
     const phong_scene_info info = phong_scene_describe(scene);
