@@ -1,6 +1,7 @@
 /* What the command says about models: info, warnings and errors. */
 #include "base/memory.h"
-#include "shell.h"
+#include "fuzz/wrappers.h"
+#include "picture.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -107,6 +108,59 @@ TEST(asset_root_widens_where_side_files_may_be) {
     RUN("phong render model/a.obj -s 8 --strict --asset-root common");
 }
 
+/* One triangle on the first plate, and two copies of it on the second. */
+static void write_plates(const char *path) {
+#define ON_PLATE(instance)                                                                         \
+    "<model_instance><metadata key='object_id' value='1'/>"                                        \
+    "<metadata key='instance_id' value='" #instance "'/></model_instance>"
+    static const char PARTS[] =
+        "@@@3D/3dmodel.model\n"
+        "<model xmlns='http://schemas.microsoft.com/3dmanufacturing/core/2015/02'><resources>"
+        "<object id='1'><mesh><vertices><vertex x='0' y='0' z='0'/><vertex x='1' y='0' z='0'/>"
+        "<vertex x='0' y='0' z='1'/></vertices><triangles><triangle v1='0' v2='1' v3='2'/>"
+        "</triangles></mesh></object></resources><build><item objectid='1'/>"
+        "<item objectid='1' transform='1 0 0 0 1 0 0 0 1 2 0 0'/>"
+        "<item objectid='1' transform='1 0 0 0 1 0 0 0 1 4 0 0'/></build></model>\n"
+        "@@@Metadata/model_settings.config\n"
+        "<config><object id='1'/><plate>" ON_PLATE(0) "</plate>"
+                                                      "<plate>" ON_PLATE(1)
+                                                          ON_PLATE(2) "</plate></config>";
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    wrap_3mf(word_of(PARTS), NULL, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(render_draws_the_first_plate_and_info_counts_all) {
+    write_plates("a.3mf");
+    assert_contains(RUN("phong info a.3mf").out, "\ntriangles  3\n");
+    assert_contains(RUN("phong info a.3mf --plate all").out, "\ntriangles  3\n");
+    assert_contains(RUN("phong info a.3mf --plate 2").out, "\ntriangles  2\n");
+    assert_same_picture("a.3mf", "a.3mf --plate 1");
+    assert_other_picture("a.3mf", "a.3mf --plate 2");
+    assert_other_picture("a.3mf --plate all", "a.3mf --plate 2");
+    assert_refused(shell("phong render a.3mf --plate 3"), 1, "there is no plate 3");
+    assert_refused(shell("phong render a.3mf --plate 0"), 2, "from 1, or all");
+}
+
+TEST(a_model_brings_its_own_lights) {
+    write_text(
+        "a.gltf",
+        "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}],"
+        "\"nodes\": [{\"mesh\": 0, \"extensions\": {\"KHR_lights_punctual\": {\"light\": 0}}}],"
+        "\"extensions\": {\"KHR_lights_punctual\":"
+        "{\"lights\": [{\"type\": \"directional\", \"color\": [1, 0, 0]}]}},"
+        "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"
+        "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3,"
+        "\"type\": \"VEC3\"}], \"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}],"
+        "\"buffers\": [{\"byteLength\": 36, \"uri\": \"data:;base64,"
+        "AACAvwAAgL8AAAAAAACAPwAAgL8AAAAAAAAAAAAAgD8AAAAA\"}]}");
+    assert_contains(RUN("phong info a.gltf").out, "\nlights     1\n");
+    const uint32_t lit = CENTRE("a.gltf --lights file --strict --ambient 0");
+    assert_true(lit >> 24 > 100 && (lit & 0xffffff) == 0xff);
+    assert_other_picture("a.gltf --lights file", "a.gltf");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(info_gives_counts_bounds_and_names),
@@ -114,6 +168,8 @@ int main(void) {
         IN_FOLDER(a_bad_model_gets_one_line_and_no_picture),
         IN_FOLDER(strict_makes_a_warning_an_error),
         IN_FOLDER(asset_root_widens_where_side_files_may_be),
+        IN_FOLDER(render_draws_the_first_plate_and_info_counts_all),
+        IN_FOLDER(a_model_brings_its_own_lights),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
