@@ -57,10 +57,10 @@ TEST(every_map) {
     check_map(MEANT("Kd 1\nmap_d clear.png"), white, PHONG_MAP_OPACITY, CLEAR);
     check_map(MEANT("Kd 1\nnorm a.png"), white, PHONG_MAP_NORMAL, OPAQUE);
     check_map(MEANT("Kd 1\nbump a.png"), white, PHONG_MAP_BUMP, OPAQUE);
-    check_map(MEANT("Kd 1\nmap_Bump -bm 9 a.png"),
-              (phong_material){.diffuse = WHITE, .maps[PHONG_MAP_BUMP].strength = 9},
+    check_map(MEANT("Kd 1\nmap_Bump -bm 90 a.png"),
+              (phong_material){.diffuse = WHITE, .maps[PHONG_MAP_BUMP].strength = 90},
               PHONG_MAP_BUMP, OPAQUE);
-    assert_other_picture(MEANT("Kd 1\nbump -bm 9 a.png"), MEANT("Kd 1"));
+    assert_other_picture(MEANT("Kd 1\nbump -bm 90 a.png"), MEANT("Kd 1"));
     assert_same_picture(MEANT("Kd 1\nbump -bm 0 a.png\nnorm -bm 0 a.png"), MEANT("Kd 1"));
 }
 
