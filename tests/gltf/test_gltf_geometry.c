@@ -3,6 +3,9 @@
 #include "draco_encoder.h"
 
 #include <locale.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static void assert_smooth_tent(const char *path) {
     const phong_mesh tent = tent_mesh();
@@ -63,13 +66,21 @@ TEST(many_buffers_and_unused_files) {
     phong_scene_destroy(scene);
 }
 
+/* Few machines have a locale with a decimal comma, so this compiles one. */
 TEST(any_locale) {
+    write_json("numbers", "LC_NUMERIC\ndecimal_point ','\nEND LC_NUMERIC\n");
+    write_text("letters", "<code_set_name> ANSI_X3.4-1968\nCHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
+    char *compile[] = {"localedef", "--quiet", "-cf./letters", "-i./numbers", "./commas", NULL};
+    pid_t compiler;
+    assert_int_equal(posix_spawnp(&compiler, *compile, NULL, NULL, compile, environ), 0);
+    (void)waitpid(compiler, NULL, 0);
+    assert_int_equal(setenv("LOCPATH", ".", 1), 0);
     asset file = tent_asset();
     save(&file, "a.gltf", "'nodes':[{'mesh':0,'translation':[0.5,0,0]}]," MESH_OF(FACETED));
-    if (!setlocale(LC_ALL, "de_DE.UTF-8"))
-        skip();
+    assert_non_null(setlocale(LC_NUMERIC, "commas"));
     phong_scene *scene = load_with("a.gltf", NULL);
-    (void)setlocale(LC_ALL, "C");
+    assert_string_equal(localeconv()->decimal_point, ",");
+    (void)setlocale(LC_NUMERIC, "C");
     assert_near(phong_scene_describe(scene).min.x, 0.5, 0);
     phong_scene_destroy(scene);
 }

@@ -3,7 +3,7 @@
 
 #include "formats/gltf/buffers.h"
 
-enum { MAX_STRIDE = 4096 }; /* the specification's is 252, which some exporters pass */
+enum { MAX_STRIDE = 256 }; /* meshopt's; the core specification's is 252 */
 
 static phong_status read_type(document *doc, item object, accessor *into) {
     uint64_t type;
