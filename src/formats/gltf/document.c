@@ -32,7 +32,8 @@ void *ph_document_alloc(document *doc, size_t count, size_t size) {
 
 bool ph_document_pay(document *doc, account from, double numbers) {
     const uint64_t price = (uint64_t)fmin(numbers, (double)doc->allowance + 1);
-    return doc->spent[from] <= doc->allowance && (doc->spent[from] += price) <= doc->allowance;
+    return doc->spent[from] <= doc->allowance &&
+           atomic_fetch_add(&doc->spent[from], price) + price <= doc->allowance;
 }
 
 phong_status ph_document_charge(document *doc, account from, double numbers) {
