@@ -214,6 +214,10 @@ phong_status phong_scene_load_memory(phong_scene *scene, const void *bytes, size
 /* The axis that cameras keep upright. The default comes from the first model's format. */
 phong_status phong_scene_set_up(phong_scene *scene, phong_vec3 up, phong_error *error);
 
+/* Moves the scene so that its bounds are centred on the origin, their longest side is 1, and Z is up.
+ * transform, which may be NULL, gets the row-major matrix that did so. */
+phong_status phong_scene_normalize(phong_scene *scene, double transform[16], phong_error *error);
+
 typedef struct phong_names {
     size_t count;
     const char *const *items;
@@ -222,16 +226,23 @@ typedef struct phong_names {
 /* Counts include every instance. The pointers last until the scene changes. */
 typedef struct phong_scene_info {
     uint64_t vertices, polygons, triangles, lines, points;
-    size_t meshes, instances, lights;
+    size_t meshes, lights;
     phong_vec3 min, max; /* bounds of the vertices that faces use */
     phong_vec3 up;
-    phong_names materials, textures, warnings;
+    phong_names instances; /* by their numbers in the id pass; "" for one with no name */
+phong_names materials, textures, warnings;
     phong_names inputs; /* every file that the models name, loaded or not, and the models */
 } phong_scene_info;
 
 phong_scene_info phong_scene_describe(const phong_scene *scene);
 
 /* ---- Cameras ---- */
+
+/* In pixels, as OpenCV has them: the first pixel's centre is (0, 0). */
+typedef struct phong_intrinsics {
+    double fx, fy, cx, cy;
+    int width, height; /* that they are for; they scale with a picture of another size */
+} phong_intrinsics;
 
 typedef struct phong_camera {
     phong_vec3 eye, target;
@@ -240,7 +251,19 @@ typedef struct phong_camera {
     bool ortho;
     double ortho_height; /* default: what fov spans at the target */
     double near, far;    /* distances along the axis; default: none */
+phong_intrinsics intrinsics; /* instead of fov, unless the focal lengths are 0 */
 } phong_camera;
+
+/* From a row-major camera-to-world matrix in OpenGL's axes: X right, Y up, looking along -Z. */
+phong_camera phong_camera_at(const double to_world[16]);
+
+typedef struct phong_calibration {
+    double to_world[16]; /* as for phong_camera_at */
+    phong_intrinsics intrinsics; /* if orthographic, fx and fy are pixels for each unit of length */
+} phong_calibration;
+
+/* The numbers by which a camera projects, at a size of picture. */
+phong_status phong_calibrate(const phong_scene *scene, const phong_camera *camera, int width, int height, phong_calibration *result, phong_error *error);
 
 /* A request for a camera. What it leaves open is fitted so that the scene fills the picture. */
 typedef struct phong_framing {
@@ -250,6 +273,8 @@ typedef struct phong_framing {
     double elevation;         /* -90 to 90 */
     double distance;          /* from the target; default: fitted */
     bool turntable;           /* leave room for every angle of phong_turn_camera */
+bool every_side; /* leave room for any azimuth and elevation round the target */
+double radius; /* fit a ball this large round the target, whatever the scene */
 } phong_framing;
 
 /* From azimuth 35 and elevation 25. */
@@ -309,6 +334,7 @@ typedef struct phong_view {
     phong_rig rig;
     unsigned material_fields; /* PHONG_SET_* bits: the fields of material that replace all others */
     phong_material material;
+bool world_normals; /* the normal pass is in world space, not the camera's */
 } phong_view;
 
 typedef struct phong_renderer_options {
@@ -335,6 +361,21 @@ phong_status phong_render(phong_renderer *renderer, const phong_scene *scene,
 phong_status phong_render_views(phong_renderer *renderer, const phong_scene *scene,
                                 const phong_view *views, phong_image *images, size_t count,
                                 phong_error *error);
+
+/* The caller's memory for what a view shows; what is NULL is not drawn. Arrays have the view's size,
+ * top row first. Depth, normal, mask and id are taken at each pixel's centre, from the nearest
+ * surface whose alpha reaches its cut-off, or a half. */
+typedef struct phong_passes {
+    phong_image color;
+    phong_image albedo; /* as color, but only the diffuse colour, unlit */
+    phong_image normal; /* before normal maps: n / 2 + 0.5 as it is, opaque; 0 where empty */
+    float *depth;       /* along the camera's axis; 0 where empty */
+    uint8_t *mask;      /* 255, or 0 where empty */
+    int32_t *id;        /* the instance, and its face in the file's order; -1, -1 where empty */
+} phong_passes;
+
+/* Draws count views, each into its own passes. */
+phong_status phong_render_passes(phong_renderer *renderer, const phong_scene *scene, const phong_view *views, const phong_passes *passes, size_t count, phong_error *error);
 
 void phong_image_free(phong_image *image);
 

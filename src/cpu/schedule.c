@@ -7,74 +7,87 @@
 
 typedef struct draw_job {
     const backend *code;
-    const frame *view;
+    const frame_set *views;
     const bins *sorted;
     tile **tiles;
-    const phong_image *image;
+    const phong_passes *targets;
     atomic_bool out_of_memory;
 } draw_job;
 
-static uint8_t *pixel_address(const phong_image *image, int x, int y) {
-    return image->pixels + (size_t)y * image->stride + 4 * (size_t)x;
-}
-
-static rect pixels_of(const phong_image *image, int row, int first_column, int last_column) {
-    return (rect){first_column * TILE, row * TILE, MIN((last_column + 1) * TILE, image->width) - 1,
-                  MIN((row + 1) * TILE, image->height) - 1};
-}
-
-static void fill_background(const draw_job *job, rect area) {
-    const uint32_t pixel = job->view->view.background_pixel;
-    const int width = area.x1 - area.x0 + 1;
-    for (int y = area.y0; width > 0 && y <= area.y1; y++) {
-        uint8_t *to = pixel_address(job->image, area.x0, y);
-        if (pixel == (pixel & 255) * 0x01010101)
-            memset(to, (int)(pixel & 255), (size_t)width * sizeof pixel);
+/* Fills an area of a plane, if there is one, with a pattern of four bytes. */
+static void fill_plane(void *plane, size_t stride, size_t pixel_bytes, rect area, uint32_t pattern) {
+    const size_t bytes = (size_t)(area.x1 - area.x0 + 1) * pixel_bytes;
+    for (int y = area.y0; plane && y <= area.y1; y++) {
+        uint8_t *to = (uint8_t *)plane + (size_t)y * stride + (size_t)area.x0 * pixel_bytes;
+        if (pattern == (pattern & 255) * 0x01010101)
+            memset(to, (int)(pattern & 255), bytes);
         else
-            for (size_t x = 0; x < (size_t)width; x++)
-                memcpy(to + x * sizeof pixel, &pixel, sizeof pixel);
+            for (size_t i = 0; i < bytes; i += sizeof pattern)
+                memcpy(to + i, &pattern, sizeof pattern);
     }
 }
 
+static void empty_pictures(const draw_job *job, rect area) {
+    const phong_passes *to = job->targets;
+    fill_plane(to->color.pixels, to->color.stride, 4, area, job->views->color.view.background_pixel);
+    fill_plane(to->albedo.pixels, to->albedo.stride, 4, area, job->views->color.view.background_pixel);
+}
+
+static void empty_centres(const draw_job *job, rect area) {
+    const phong_passes *to = job->targets;
+    const size_t width = (size_t)job->views->color.view.width;
+    fill_plane(to->normal.pixels, to->normal.stride, 4, area, 0);
+    fill_plane(to->depth, width * sizeof *to->depth, sizeof *to->depth, area, 0);
+    fill_plane(to->mask, width, 1, area, 0);
+    fill_plane(to->id, width * 2 * sizeof *to->id, 2 * sizeof *to->id, area, UINT32_MAX);
+}
+
 static void draw_tile(draw_job *job, const tile_row *clusters, rect area, tile **slot) {
-    if (!ph_tile_prepare(slot, job->view->view.samples)) {
+    if (!ph_tile_prepare(slot, job->views->color.view.samples)) {
         job->out_of_memory = true;
         return;
     }
     tile *workspace = *slot;
-    workspace->frame = job->view;
+    workspace->targets = job->targets;
     workspace->x = area.x0;
     workspace->y = area.y0;
     workspace->area = (rect){0, 0, area.x1 - area.x0, area.y1 - area.y0};
     workspace->out_of_memory = false;
-    if (!job->code->draw_tile(workspace, clusters, pixel_address(job->image, area.x0, area.y0),
-                              job->image->stride))
-        fill_background(job, area);
+    empty_centres(job, area);
+    if (!job->code->draw_tile(workspace, job->views, clusters))
+        empty_pictures(job, area);
     if (workspace->out_of_memory)
         job->out_of_memory = true;
+}
+
+static rect pixels_of(const view_constants *view, int row, int first_column, int last_column) {
+    return (rect){first_column * TILE, row * TILE, MIN((last_column + 1) * TILE, view->width) - 1,
+                  MIN((row + 1) * TILE, view->height) - 1};
 }
 
 /* The empty ends of a row are filled whole, by the tasks of its first and last tiles. */
 static void draw_task(void *context, size_t index, int thread) {
     draw_job *job = context;
-    const int columns = tiles_across(job->image->width);
+    const view_constants *view = &job->views->color.view;
+    const int columns = tiles_across(view->width);
     const int row = (int)index / columns, column = (int)index % columns;
     const row_bin *bin = &job->sorted->rows[row];
-    if (column >= bin->first_column && column <= bin->last_column)
-        draw_tile(job, &bin->clusters, pixels_of(job->image, row, column, column),
-                  &job->tiles[thread]);
-    else if (column == 0)
-        fill_background(job, pixels_of(job->image, row, 0, bin->first_column - 1));
-    else if (column == columns - 1 && bin->last_column >= 0)
-        fill_background(job, pixels_of(job->image, row, bin->last_column + 1, column));
+    if (column >= bin->first_column && column <= bin->last_column) {
+        draw_tile(job, &bin->clusters, pixels_of(view, row, column, column), &job->tiles[thread]);
+    } else if (column == 0 || (column == columns - 1 && bin->last_column >= 0)) {
+        const rect end = column == 0 ? pixels_of(view, row, 0, bin->first_column - 1)
+                                     : pixels_of(view, row, bin->last_column + 1, column);
+        empty_pictures(job, end);
+        empty_centres(job, end);
+    }
 }
 
-phong_status ph_cpu_draw(const backend *code, const frame *view, bins *sorted, pool *workers,
-                         tile **tiles, const phong_image *image, phong_error *error) {
-    if (!ph_bins_fill(sorted, code, view, workers))
+phong_status ph_cpu_draw(const backend *code, const frame_set *views, bins *sorted, pool *workers,
+                         tile **tiles, const phong_passes *targets, phong_error *error) {
+    if (!ph_bins_fill(sorted, code, &views->color, workers))
         return FAIL_MEMORY(error);
-    draw_job job = {code, view, sorted, tiles, image};
-    const int count = tiles_across(image->width) * tiles_across(image->height);
+    draw_job job = {code, views, sorted, tiles, targets};
+    const int count = tiles_across(views->color.view.width) * tiles_across(views->color.view.height);
     ph_pool_run(workers, (size_t)count, draw_task, &job);
     return job.out_of_memory ? FAIL_MEMORY(error) : PHONG_OK;
 }

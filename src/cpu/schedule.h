@@ -5,7 +5,7 @@
 #include "cpu/bins.h"
 
 /* bins is one frame's working memory. tiles has a slot for each of the pool's threads. */
-phong_status ph_cpu_draw(const backend *code, const frame *view, bins *sorted, pool *workers,
-                         tile **tiles, const phong_image *image, phong_error *error);
+phong_status ph_cpu_draw(const backend *code, const frame_set *views, bins *sorted, pool *workers,
+                         tile **tiles, const phong_passes *targets, phong_error *error);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PHONG_CPU_TILE_H
 #define PHONG_CPU_TILE_H
 
-#include "frame/frame.h"
+#include "frame/passes.h"
 
 enum {
     TILE_BITS = 6,
@@ -55,7 +55,8 @@ typedef struct tile {
     size_t mixed_count;
     triangle_queue queue;
 
-    const frame *frame;
+    const frame *frame; /* of the pass that is being drawn */
+const phong_passes *targets; /* with their strides filled in */
     int32_t x, y; /* of its corner in the picture */
     rect area;    /* that is being drawn; it starts on a block */
     rect touched; /* blocks that may hold something */

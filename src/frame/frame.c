@@ -38,12 +38,14 @@ static phong_status check_view(const phong_view *view, phong_error *error) {
 }
 
 /* Vulkan's standard positions, in sixteenths of a pixel. */
-static void place_samples(view_constants *view) {
+void ph_place_samples(view_constants *view, int count) {
     static const uint8_t positions[1 + 4 + 16][2] = {
         {8, 8},  {6, 2},  {14, 6}, {2, 10},  {10, 14}, {9, 9},   {7, 5},
         {5, 10}, {12, 7}, {3, 6},  {10, 13}, {13, 11}, {11, 3},  {6, 14},
         {8, 1},  {4, 2},  {2, 12}, {0, 8},   {15, 4},  {14, 15}, {1, 0}};
-    const int first = (view->samples - 1) / 3;
+    const int first = (count - 1) / 3;
+view->samples = count;
+view->sample_mean = 0;
     view->sample_inset = SUBPIXELS;
     for (int i = 0; i < view->samples; i++) {
         view->sample_x[i] = positions[first + i][0] * (SUBPIXELS / 16);
@@ -78,14 +80,14 @@ static void prepare_sizes(view_constants *view, float point_size) {
 typedef struct projection {
     stage where;
     double far; /* in view space */
+double pixel_size[2], ray_centre[2]; /* as in view_constants */
 } projection;
 
 static projection prepare_projection(view_constants *view, const phong_scene *scene, pose camera) {
     const double radius = scene->radius, unit = power_of_two_near(radius);
     projection result = {
         .where = {.unit = unit, .centre = scene->centre, .radius = radius, .gamma = view->gamma}};
-    result.where.camera_to_world = affine_transpose(&camera.axes);
-    result.where.camera_to_world.offset = camera.eye;
+    result.where.camera_to_world = pose_to_world(&camera);
 
     /* An orthographic eye can step up to the scene, which keeps depths small. */
     const double depth = ddot(dsub(camera.eye, result.where.centre), camera.axes.rows[2]);
@@ -96,10 +98,17 @@ static projection prepare_projection(view_constants *view, const phong_scene *sc
 
     const double near = fmax(camera.near - step, 0) / unit;
     result.far = fmin(camera.far - step, fmax(depth - step, 0) + 2 * radius) / unit;
-    const double pixel_size = 2 * camera.half_height / view->height / (camera.ortho ? unit : 1);
-    view->pixel_size = (float)pixel_size;
+    const double spans[2] = {camera.spans[0], -camera.spans[1]}, shrunk = camera.ortho ? unit : 1;
+    for (int axis = 0; axis < 2; axis++) {
+        result.pixel_size[axis] = spans[axis] / shrunk / (axis == 0 ? view->width : view->height);
+        result.ray_centre[axis] = spans[axis] / shrunk * (0.5 - camera.axis_at[axis]);
+        view->pixel_size[axis] = (float)result.pixel_size[axis];
+        view->ray_centre[axis] = (float)result.ray_centre[axis];
+    }
+    view->unit = (float)unit;
+    view->eye_step = (float)step;
     view->near_key = (float)(camera.ortho ? result.far - near : result.far / fmax(near, 1e-9) - 1);
-    view->close_offset = (float)(CLOSE_PIXELS * pixel_size);
+    view->close_offset = (float)(CLOSE_PIXELS * result.pixel_size[0]);
     view->close_scale = camera.ortho ? 0 : view->close_offset;
     view->guard_x = ((float)view->width / 2 + GUARD_PIXELS) * SUBPIXELS;
     view->guard_y = ((float)view->height / 2 + GUARD_PIXELS) * SUBPIXELS;
@@ -126,13 +135,14 @@ static instance_constants prepare_instance(const view_constants *view, const pro
                                            const instance *placed, const mesh *owner) {
     const affine m = affine_compose(&lens->where.world_to_view, &placed->to_world);
     const bool ortho = view->lighting.ortho;
-    const double subpixels = SUBPIXELS / (double)view->pixel_size;
+    const dvec3 w = ortho ? (dvec3){0} : dscale(m.rows[2], -1);
+const double w_offset = ortho ? 1 : -m.offset.z, offsets[2] = {m.offset.x, m.offset.y};
     instance_constants result;
     store_affine(result.to_view, &m, 1);
-    store_row(result.to_clip[0], m.rows[0], m.offset.x, subpixels);
-    store_row(result.to_clip[1], m.rows[1], m.offset.y, -subpixels);
+for (int axis = 0; axis < 2; axis++)
+ store_row(result.to_clip[axis], dstep(m.rows[axis], w, -lens->ray_centre[axis]), offsets[axis] - lens->ray_centre[axis] * w_offset, SUBPIXELS / lens->pixel_size[axis]);
     store_row(result.to_clip[2], m.rows[2], m.offset.z + lens->far, 1);
-    store_row(result.to_clip[3], ortho ? (dvec3){0} : m.rows[2], ortho ? -1 : m.offset.z, -1);
+    store_row(result.to_clip[3], w, w_offset, 1);
 
     const affine cofactors = affine_cofactors(&m);
     const double determinant = affine_determinant(&m), sign = determinant < 0 ? -1 : 1;
@@ -147,7 +157,7 @@ static instance_constants prepare_instance(const view_constants *view, const pro
     store_row(result.eye, eye, weight, 1 / fmax(dlength(eye) + weight, 1e-300));
     /* Squares this wide leave few holes between scattered points. */
     result.point_radius = owner->point_spacing > 0
-                              ? (float)(0.8 * owner->point_spacing * size * subpixels)
+                              ? (float)(0.8 * owner->point_spacing * size * SUBPIXELS / lens->pixel_size[0])
                               : HUGE_VALF;
     return result;
 }
@@ -218,7 +228,7 @@ static phong_status find_pose(const phong_scene *scene, const phong_view *view, 
     phong_camera fitted;
     if (!view->camera)
         TRY(phong_frame_scene(scene, &framing, (double)view->width / view->height, &fitted, error));
-    return ph_camera_pose(scene, view->camera ? view->camera : &fitted, result, error);
+    return ph_camera_pose(scene, view->camera ? view->camera : &fitted, (double)view->width / view->height, result, error);
 }
 
 phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const phong_view *view,
@@ -232,15 +242,17 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
     result->scene = scene;
     result->view = (view_constants){.width = view->width,
                                     .height = view->height,
-                                    .samples = view->samples ? view->samples : 4,
+                                    
                                     .shading = view->shading,
                                     .quads = view->quads,
                                     .gamma = view->gamma};
-    place_samples(&result->view);
+    ph_place_samples(&result->view, view->samples ? view->samples : 4);
     prepare_background(&result->view, view->background);
     prepare_sizes(&result->view, view->point_size);
     const projection lens = prepare_projection(&result->view, scene, camera);
-    TRY(prepare_lights(result, view, &lens.where, error));
+    const affine normals_out = view->world_normals ? affine_transpose(&camera.axes) : affine_scaling(1, (dvec3){0});
+store_affine(result->view.normals_out, &normals_out, 1);
+TRY(prepare_lights(result, view, &lens.where, error));
     if (!prepare_materials(result, view, workers))
         return FAIL_MEMORY(error);
     ph_pool_run_ranges(workers, scene->instance_count, 1024, prepare_instances,

@@ -20,6 +20,9 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
                               pool *workers, phong_error *error);
 void ph_frame_free(frame *prepared);
 
+/* count is 1, 4 or 16. */
+void ph_place_samples(view_constants *view, int count);
+
 /* How one part of the instance at index is drawn. */
 static inline draw draw_of(const frame *prepared, size_t index, const part *style) {
     const mesh *owner = &prepared->scene->meshes[prepared->scene->instances[index].mesh];

@@ -89,7 +89,7 @@ static void write_report(report_writer *writer, const phong_scene_info *info) {
     write_count(writer, "lines", info->lines);
     write_count(writer, "points", info->points);
     write_count(writer, "meshes", info->meshes);
-    write_count(writer, "instances", info->instances);
+    write_count(writer, "instances", info->instances.count);
     write_count(writer, "lights", info->lights);
     write_vector(writer, "min", info->min);
     write_vector(writer, "max", info->max);

@@ -195,7 +195,8 @@ KERNEL void light_polygon(face_reader *from, face *result) {
                 normal = xyz(read_polygon(from, NORMALS));
     const vvec3 P = point_to_view(from->what, middle),
                 seen = scale(normal, side_of(from->what, middle, normal));
-    light_once(from->what, &P, &seen, &result->lit[0]);
+    result->normals[0] = seen;
+light_once(from->what, &P, &seen, &result->lit[0]);
 }
 
 /* With lit false, it reads only what the alpha needs. */

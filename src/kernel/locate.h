@@ -87,20 +87,19 @@ KERNEL vvec2 weights_change(const face_point *at, const vfloat across[3], const 
 
 KERNEL void measure_for_maps(const draw *what, const vvec2 seen[3], const vfloat minus_w[3],
                              face_point *at) {
-    const vfloat scaled =
-        what->view->pixel_size / cross2(sub2(seen[1], seen[0]), sub2(seen[2], seen[0]));
+    const vfloat inverse_area = 1.0F / cross2(sub2(seen[1], seen[0]), sub2(seen[2], seen[0]));
     at->on_triangle = (vvec2){at->weights[1], at->weights[2]};
     if (what->kind != TRIANGLES)
         return;
-    at->per_x = weights_change(at, (vfloat[]){seen[0].y, seen[1].y, seen[2].y}, minus_w, scaled);
-    at->per_y = weights_change(at, (vfloat[]){seen[0].x, seen[1].x, seen[2].x}, minus_w, scaled);
+    at->per_x = weights_change(at, (vfloat[]){seen[0].y, seen[1].y, seen[2].y}, minus_w, inverse_area * what->view->pixel_size[0]);
+    at->per_y = weights_change(at, (vfloat[]){seen[0].x, seen[1].x, seen[2].x}, minus_w, inverse_area * -what->view->pixel_size[1]);
 }
 
 /* place is in pixels from the picture's centre, with y down. */
 KERNEL face_point locate(const draw *what, shading_needs needs, const face *faces, vint slots,
                          vvec2 place) {
     const view_constants *view = what->view;
-    const vvec2 ray = {place.x * view->pixel_size, place.y * -view->pixel_size};
+    const vvec2 ray = {mad(place.x, splat(view->pixel_size[0]), splat(view->ray_centre[0])), mad(place.y, splat(view->pixel_size[1]), splat(view->ray_centre[1]))};
     face_point at = {faces, slots};
     vvec2 seen[3];
     vfloat minus_w[3];

@@ -7,7 +7,7 @@ enum { DEFAULT_SIZE = 1024 };
 
 /* What drawing one view needs. Each thread has one, for the times when it takes whole views. */
 typedef struct view_memory {
-    frame prepared;
+    frame_set prepared;
     bins sorted;
     size_t failed_view; /* the first of this thread's */
     phong_error failure;
@@ -49,7 +49,7 @@ void phong_renderer_destroy(phong_renderer *renderer) {
         return;
     for (int i = 0; renderer->views && renderer->tiles && i < ph_pool_threads(renderer->workers);
          i++) {
-        ph_frame_free(&renderer->views[i].prepared);
+        ph_frames_free(&renderer->views[i].prepared);
         ph_bins_free(&renderer->views[i].sorted);
         ph_tile_destroy(renderer->tiles[i]);
     }
@@ -76,63 +76,74 @@ static int first_given(int first, int second) {
     return second != 0 ? second : DEFAULT_SIZE;
 }
 
-/* Fills in the size of both, and the image's stride. */
-static phong_status agree_on_size(phong_view *view, phong_image *image, phong_error *error) {
-    const int width = first_given(view->width, image->width),
-              height = first_given(view->height, image->height);
-    if (width < 0 || height < 0)
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "a picture cannot be %d x %d pixels", width,
-                    height);
-    if (width > PHONG_MAX_SIZE || height > PHONG_MAX_SIZE)
-        return FAIL(error, PHONG_ERROR_LIMIT, "%d x %d is past the limit of %d pixels a side",
-                    width, height, PHONG_MAX_SIZE);
-    if (image->pixels && (image->width != width || image->height != height))
-        return FAIL(error, PHONG_ERROR_ARGUMENT,
-                    "the image is %d x %d pixels, but the view is %d x %d", image->width,
-                    image->height, width, height);
-    if (!image->pixels || image->stride == 0)
-        image->stride = 4 * (size_t)width;
-    if (image->stride < 4 * (size_t)width)
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "the image's stride is less than a row of pixels");
-    view->width = image->width = width;
-    view->height = image->height = height;
+/* A view with no size takes that of its first image. */
+static phong_status settle_size(phong_view *view, const phong_passes *targets, phong_error *error) {
+    const phong_image *first = targets->albedo.pixels ? &targets->albedo : &targets->normal;
+    if (targets->color.pixels || !first->pixels)
+        first = &targets->color;
+    view->width = first_given(view->width, first->width);
+    view->height = first_given(view->height, first->height);
+    if (view->width < 0 || view->height < 0)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "a picture cannot be %d x %d pixels", view->width, view->height);
+    if (view->width > PHONG_MAX_SIZE || view->height > PHONG_MAX_SIZE)
+        return FAIL(error, PHONG_ERROR_LIMIT, "%d x %d is past the limit of %d pixels a side", view->width, view->height, PHONG_MAX_SIZE);
     return PHONG_OK;
 }
 
-/* With workers, thread is 0 and all of them draw. Without, that thread draws alone. */
-static phong_status draw_view(phong_renderer *renderer, pool *workers, int thread,
-                              const phong_scene *scene, phong_view view, phong_image *image,
-                              phong_error *error) {
-    view_memory *memory = &renderer->views[thread];
-    phong_image target = *image;
-    TRY(agree_on_size(&view, &target, error));
-    TRY(ph_frame_prepare(&memory->prepared, scene, &view, workers, error));
-    if (!target.pixels)
-        target.pixels = ph_alloc_aligned((size_t)target.height, target.stride);
-    if (!target.pixels)
-        return FAIL_MEMORY(error);
-    const phong_status status = ph_cpu_draw(renderer->code, &memory->prepared, &memory->sorted,
-                                            workers, renderer->tiles + thread, &target, error);
-    if (!image->pixels && status == PHONG_OK)
-        *image = target;
-    else if (!image->pixels)
-        free(target.pixels);
-    return status;
+/* Also fills in its stride. */
+static phong_status check_image(const phong_view *view, phong_image *image, phong_error *error) {
+    if (!image->pixels)
+        return PHONG_OK;
+    if (image->width != view->width || image->height != view->height)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "the image is %d x %d pixels, but the view is %d x %d",
+                    image->width, image->height, view->width, view->height);
+    if (image->stride == 0)
+        image->stride = 4 * (size_t)view->width;
+    if (image->stride < 4 * (size_t)view->width)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "the image's stride is less than a row of pixels");
+    return PHONG_OK;
 }
 
 typedef struct views_job {
     phong_renderer *renderer;
     const phong_scene *scene;
     const phong_view *views;
-    phong_image *images;
+    const phong_passes *passes;
+    phong_image *images; /* instead of passes */
 } views_job;
+
+/* With workers, thread is 0 and all of them draw. Without, that thread draws alone. */
+static phong_status draw_view(const views_job *job, size_t index, pool *workers, int thread, phong_error *error) {
+    view_memory *memory = &job->renderer->views[thread];
+    phong_view view = job->views[index];
+    phong_passes targets = job->images ? (phong_passes){.color = job->images[index]} : job->passes[index];
+    TRY(settle_size(&view, &targets, error));
+    TRY(check_image(&view, &targets.color, error));
+    TRY(check_image(&view, &targets.albedo, error));
+    TRY(check_image(&view, &targets.normal, error));
+    TRY(ph_frame_prepare(&memory->prepared.color, job->scene, &view, workers, error));
+    if (!ph_frames_derive(&memory->prepared, &targets))
+        return FAIL_MEMORY(error);
+
+    const bool allocates = job->images && !targets.color.pixels;
+    const size_t row = 4 * (size_t)view.width;
+    if (allocates)
+        targets.color = (phong_image){ph_alloc_aligned((size_t)view.height, row), view.width, view.height, row};
+    if (allocates && !targets.color.pixels)
+        return FAIL_MEMORY(error);
+    const phong_status status = ph_cpu_draw(job->renderer->code, &memory->prepared, &memory->sorted, workers,
+                                            job->renderer->tiles + thread, &targets, error);
+    if (allocates && status == PHONG_OK)
+        job->images[index] = targets.color;
+    else if (allocates)
+        free(targets.color.pixels);
+    return status;
+}
 
 static void draw_whole_view(void *context, size_t index, int thread) {
     const views_job *job = context;
     view_memory *memory = &job->renderer->views[thread];
-    if (memory->failed_view == SIZE_MAX &&
-        draw_view(job->renderer, NULL, thread, job->scene, job->views[index], &job->images[index],
-                  &memory->failure) != PHONG_OK)
+    if (memory->failed_view == SIZE_MAX && draw_view(job, index, NULL, thread, &memory->failure) != PHONG_OK)
         memory->failed_view = index;
 }
 
@@ -149,21 +160,28 @@ static phong_status draw_side_by_side(views_job *job, size_t count, phong_error 
                : FAIL(error, first->failure.status, "%s", first->failure.message);
 }
 
-phong_status phong_render_views(phong_renderer *renderer, const phong_scene *scene,
-                                const phong_view *views, phong_image *images, size_t count,
-                                phong_error *error) {
-    if (!renderer || !scene || (count > 0 && (!views || !images)))
-        return FAIL(error, PHONG_ERROR_ARGUMENT,
-                    "rendering needs a renderer, a scene, a view and an image");
-    TRY(ph_scene_complete(scene, renderer->workers, error));
+static phong_status draw_views(views_job *job, size_t count, phong_error *error) {
+    if (!job->renderer || !job->scene || (count > 0 && (!job->views || !(job->images || job->passes))))
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "rendering needs a renderer, a scene, a view and an image");
+    pool *workers = job->renderer->workers;
+    TRY(ph_scene_complete(job->scene, workers, error));
     /* Threads that each take whole views never wait for one another. They share the rest. */
-    const size_t threads = (size_t)ph_pool_threads(renderer->workers),
-                 side_by_side = count - count % threads;
+    const size_t side_by_side = count - count % (size_t)ph_pool_threads(workers);
     if (side_by_side > 0)
-        TRY(draw_side_by_side(&(views_job){renderer, scene, views, images}, side_by_side, error));
+        TRY(draw_side_by_side(job, side_by_side, error));
     for (size_t i = side_by_side; i < count; i++)
-        TRY(draw_view(renderer, renderer->workers, 0, scene, views[i], &images[i], error));
+        TRY(draw_view(job, i, workers, 0, error));
     return PHONG_OK;
+}
+
+phong_status phong_render_passes(phong_renderer *renderer, const phong_scene *scene, const phong_view *views,
+                                 const phong_passes *passes, size_t count, phong_error *error) {
+    return draw_views(&(views_job){renderer, scene, views, .passes = passes}, count, error);
+}
+
+phong_status phong_render_views(phong_renderer *renderer, const phong_scene *scene, const phong_view *views,
+                                phong_image *images, size_t count, phong_error *error) {
+    return draw_views(&(views_job){renderer, scene, views, .images = images}, count, error);
 }
 
 phong_status phong_render(phong_renderer *renderer, const phong_scene *scene,

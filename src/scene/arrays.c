@@ -77,14 +77,14 @@ static phong_status place_instances(phong_scene *scene, uint32_t index, const ph
         return FAIL(error, PHONG_ERROR_ARGUMENT, "mesh: instances need transforms");
     for (size_t i = 0; i < MAX(given->instance_count, 1); i++) {
         const double *m = given->instance_count ? given->transforms + 16 * i : identity;
-        const affine transform = {{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}},
-                                  {m[3], m[7], m[11]}};
+        const affine transform = affine_of_matrix(m);
         const bool is_affine = m[12] == 0 && m[13] == 0 && m[14] == 0 && m[15] == 1;
         if (!is_affine || !dfinite(affine_point(&transform, (dvec3){1, 1, 1})))
             return FAIL(
                 error, PHONG_ERROR_ARGUMENT,
                 "mesh: transform %zu must be finite and row-major, with a last row of 0 0 0 1", i);
-        TRY(ph_scene_place(scene, index, &transform, error));
+        TRY(ph_scene_begin_instance(scene, "", error));
+TRY(ph_scene_place(scene, index, &transform, error));
     }
     return PHONG_OK;
 }

@@ -57,7 +57,10 @@ void ph_source_free(mesh_source *source);
  * starts each message and warning. */
 phong_status ph_scene_make_mesh(phong_scene *scene, mesh_source *source, const char *name,
                                 pool *workers, uint32_t *index, phong_error *error);
-/* Adds an instance of a mesh, unless the mesh has nothing to draw. */
+/* Starts what users know as an instance: a node, a build item or a whole file. It keeps its number
+ * whether or not anything of it is drawn. */
+phong_status ph_scene_begin_instance(phong_scene *scene, const char *name, phong_error *error);
+/* Adds a mesh to that instance, whose faces it numbers on. */
 phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affine *transform,
                             phong_error *error);
 
@@ -94,7 +97,7 @@ void ph_scene_suggest_up(phong_scene *scene, dvec3 up);
 
 /* How much a scene held at some moment. */
 typedef struct scene_mark {
-    size_t meshes, instances, materials, textures, warnings, inputs, lights;
+    size_t meshes, instances, instance_names, materials, textures, warnings, inputs, lights;
     dvec3 up;
     dbox bounds;
 } scene_mark;

@@ -22,13 +22,6 @@ static void complete_if_small(void *context, size_t index, int thread) {
         complete_mesh(job, &job->scene->meshes[index], NULL);
 }
 
-static dvec3 reach_along_axes(const phong_scene *scene, double sign) {
-    const affine axes = affine_scaling(sign, (dvec3){0});
-    return dscale((dvec3){ph_scene_reach(scene, &(gauge){.direction = axes.rows[0]}),
-                          ph_scene_reach(scene, &(gauge){.direction = axes.rows[1]}),
-                          ph_scene_reach(scene, &(gauge){.direction = axes.rows[2]})},
-                  sign);
-}
 
 static bool complete_all(phong_scene *scene, pool *workers) {
     complete_job job = {scene};
@@ -43,7 +36,8 @@ static bool complete_all(phong_scene *scene, pool *workers) {
         placed->first_cluster = (uint32_t)scene->cluster_count;
         scene->cluster_count += scene->meshes[placed->mesh].cluster_count;
     }
-    const dbox drawn = {reach_along_axes(scene, -1), reach_along_axes(scene, 1)};
+    const affine unturned = affine_scaling(1, (dvec3){0});
+const dbox drawn = ph_scene_box(scene, &unturned);
     const double radius = dlength(dbox_half(drawn));
     scene->centre = dbox_centre(drawn);
     scene->radius = radius > 0 ? radius : 1;
@@ -54,8 +48,11 @@ phong_status ph_scene_complete(const phong_scene *scene, pool *workers, phong_er
     if (scene->state == SCENE_CHANGED) {
         phong_scene *changed = (phong_scene *)scene; /* only in what callers cannot see */
         pthread_mutex_lock(&changed->lock);
-        if (scene->state == SCENE_CHANGED)
-            changed->state = complete_all(changed, workers) ? SCENE_COMPLETE : SCENE_BROKEN;
+        if (scene->state == SCENE_CHANGED) {
+ pool *own = !workers && scene->load_threads > 1 ? ph_pool_create(scene->load_threads) : NULL;
+ changed->state = complete_all(changed, own ? own : workers) ? SCENE_COMPLETE : SCENE_BROKEN;
+ ph_pool_destroy(own);
+}
         pthread_mutex_unlock(&changed->lock);
     }
     return scene->state == SCENE_COMPLETE ? PHONG_OK : FAIL_MEMORY(error);

@@ -41,7 +41,7 @@ typedef struct mesh {
     /* Known from the start. */
     dbox bounds;    /* of the finite positions that faces use, in the source's coordinates */
     affine to_file; /* from the stored positions to the source's */
-    size_t vertex_count, primitive_count, polygon_count, drawn[PRIMITIVE_KINDS], dropped_faces;
+    size_t vertex_count, face_count, primitive_count, polygon_count, drawn[PRIMITIVE_KINDS], dropped_faces;
     part *parts; /* and one more, which starts past the end */
     size_t part_count;
     bool is_placed;

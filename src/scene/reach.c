@@ -6,24 +6,26 @@
 typedef struct local_gauge {
     affine rows;
     double radial;
+bool spherical;
 } local_gauge;
 
 static local_gauge localize(const gauge *along, const instance *placed) {
     const dvec3 across = dperpendicular(along->axis);
-    const affine rows = {{along->direction, across, dcross(along->axis, across)}};
+    const affine rows = along->spherical ? affine_scaling(1, (dvec3){0}) : (affine){{along->direction, across, dcross(along->axis, across)}};
     affine from_origin = placed->to_world;
     from_origin.offset = dsub(from_origin.offset, along->origin);
-    return (local_gauge){affine_compose(&rows, &from_origin), along->radial};
+    return (local_gauge){affine_compose(&rows, &from_origin), along->radial, along->spherical};
 }
 
 static double combine(const local_gauge *along, dvec3 p) {
-    return along->radial > 0 ? p.x + along->radial * sqrt(p.y * p.y + p.z * p.z) : p.x;
+    if (along->spherical) return dlength(p);
+return along->radial > 0 ? p.x + along->radial * sqrt(p.y * p.y + p.z * p.z) : p.x;
 }
 
 static double upper_bound(const local_gauge *along, const cluster *group) {
     const dvec3 centre = affine_point(&along->rows, dvec3_from(group->centre));
     const dvec3 half = affine_half_box(&along->rows, dvec3_from(group->half));
-    return combine(along, dadd((dvec3){centre.x, fabs(centre.y), fabs(centre.z)}, half));
+    return combine(along, dadd((dvec3){along->spherical ? fabs(centre.x) : centre.x, fabs(centre.y), fabs(centre.z)}, half));
 }
 
 static double cluster_reach(const local_gauge *along, const mesh *owner, const cluster *group,
@@ -64,4 +66,13 @@ double ph_scene_reach(const phong_scene *scene, const gauge *along) {
     for (size_t i = 0; i < scene->instance_count; i++)
         reach = instance_reach(scene, &scene->instances[i], along, reach);
     return reach;
+}
+
+dbox ph_scene_box(const phong_scene *scene, const affine *rotation) {
+    double low[3], high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = -ph_scene_reach(scene, &(gauge){.direction = dscale(rotation->rows[axis], -1)});
+        high[axis] = ph_scene_reach(scene, &(gauge){.direction = rotation->rows[axis]});
+    }
+    return (dbox){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }

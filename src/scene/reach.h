@@ -10,9 +10,12 @@ typedef struct gauge {
     dvec3 origin, direction;
     dvec3 axis; /* of unit length */
     double radial;
+bool spherical; /* measures only the distance from the origin instead */
 } gauge;
 
 /* The largest measure of any drawn vertex of a complete scene, or 0 if there is none. */
 double ph_scene_reach(const phong_scene *scene, const gauge *along);
+/* The box round all that is drawn, after a rotation. */
+dbox ph_scene_box(const phong_scene *scene, const affine *rotation);
 
 #endif

@@ -161,5 +161,6 @@ bool ph_mesh_survey(mesh *owner, pool *workers) {
         return false;
     owner->to_file = choose_storage(owner->bounds);
     owner->vertex_count = owner->source->position_count;
-    return count_faces(owner, all_finite);
+    owner->face_count = owner->source->face_count;
+return count_faces(owner, all_finite);
 }

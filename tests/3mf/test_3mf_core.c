@@ -52,7 +52,7 @@ TEST(components_stay_instances) {
     assert_like(path, ROW(GREY, GREY, GREY));
     phong_scene *scene = load_with(path, NULL);
     assert_int_equal(phong_scene_describe(scene).meshes, 1);
-    assert_int_equal(phong_scene_describe(scene).instances, 3);
+    assert_int_equal(phong_scene_describe(scene).instances.count, 3);
     phong_scene_destroy(scene);
 }
 

@@ -54,7 +54,7 @@ static void assert_two_instances(const char *path) {
     assert_twin(path, PYRAMID SECOND_PYRAMID);
     phong_scene *scene = load_with(path, NULL);
     assert_int_equal(phong_scene_describe(scene).meshes, 1);
-    assert_int_equal(phong_scene_describe(scene).instances, 2);
+    assert_int_equal(phong_scene_describe(scene).instances.count, 2);
     phong_scene_destroy(scene);
 }
 

@@ -100,7 +100,8 @@ static phong_status add_mesh(stage *s, phong_error *error) {
     const phong_status status = phong_scene_add_mesh(s->scene, &s->models[0]->mesh, error);
     const phong_scene_info after = phong_scene_describe(s->scene);
     if (status != PHONG_OK)
-        assert_true(after.triangles == before.triangles && after.instances == before.instances &&
+        assert_true(after.triangles == before.triangles &&
+                    after.instances.count == before.instances.count &&
                     after.materials.count == before.materials.count);
     return status;
 }

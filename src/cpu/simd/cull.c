@@ -109,7 +109,6 @@ size_t cull_clusters(const frame *view, uint32_t index, const cluster *clusters,
                                                (uint8_t)group->count,
                                                results.needs_clipping >> lane & 1,
                                                faces_away,
-                                               solid == CUT_OUT,
                                                solid == BLENDED};
             found += !(faces_away && material->culled) && material->opacity > 0;
         }

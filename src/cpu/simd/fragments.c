@@ -70,9 +70,6 @@ KERNEL void take_block(fragment_writer *out, const samples *from, size_t first, 
                              load_int(from->ids + place), pixels, splat_int(1));
         else
             group_samples(out, from, place, pixels, samples_per_pixel);
-        UNROLLED
-        for (size_t s = 0; s < (size_t)samples_per_pixel; s++)
-            store(from->keys + place + s * BLOCK_PIXELS, splat(0));
     }
 }
 

@@ -52,9 +52,9 @@ KERNEL void set_up_edge(const view_constants *view, const screen_triangle *t, in
                                                   maximum_int(e.b, splat_int(0))));
 }
 
-KERNEL void set_up(const view_constants *view, const triangles *batch, const vint bounds[4],
+KERNEL void set_up(const view_constants *view, const triangles *some, const vint bounds[4],
                    uint32_t lanes, lane_arrays *all, int samples_per_pixel) {
-    const screen_triangle *t = &batch->screen;
+    const screen_triangle *t = &some->screen;
     const vfloat size = signed_area(t);
     const vint extent = maximum_int(most_of(t->x) - least_of(t->x), most_of(t->y) - least_of(t->y));
     const uint32_t long_lanes = lanes & mask_bits(less_int(splat_int(TILE * SUBPIXELS), extent));
@@ -67,8 +67,8 @@ KERNEL void set_up(const view_constants *view, const triangles *batch, const vin
     store(all->dy, plane.dy);
     store(all->corner_x, to_float(t->x[0]));
     store(all->corner_y, to_float(t->y[0]));
-    store_int(all->ids, batch->ids);
-    store_int(all->surfaces, batch->surfaces);
+    store_int(all->ids, some->ids);
+    store_int(all->surfaces, some->surfaces);
     UNROLLED
     for (int i = 0; i < 4; i++)
         store_int(all->blocks[i], bounds[i] >> 2);
@@ -179,11 +179,11 @@ KERNEL void draw_lane(const target *to, const lane_arrays *all, int lane, int sa
             draw_blocks(to, &t, (rect){x, y, right, bottom}, samples_per_pixel);
 }
 
-KERNEL void draw_lanes(tile *workspace, const triangles *batch, const vint bounds[4],
-                       uint32_t lanes, bool collecting, int samples_per_pixel) {
+KERNEL void draw_lanes(tile *workspace, const triangles *some, const vint bounds[4], uint32_t lanes,
+                       bool collecting, int samples_per_pixel) {
     const view_constants *view = &workspace->frame->view;
     lane_arrays all;
-    set_up(view, batch, bounds, lanes, &all, samples_per_pixel);
+    set_up(view, some, bounds, lanes, &all, samples_per_pixel);
     target to;
     to.nearest = workspace->nearest;
     to.collected = collecting ? &workspace->collected : NULL;
@@ -196,9 +196,9 @@ KERNEL void draw_lanes(tile *workspace, const triangles *batch, const vint bound
             draw_lane(&to, &all, __builtin_ctz(lanes), samples_per_pixel);
 }
 
-void draw_large(tile *workspace, const triangles *batch, const vint bounds[4], uint32_t lanes) {
+void draw_large(tile *workspace, const triangles *some, const vint bounds[4], uint32_t lanes) {
     if (workspace->collecting)
-        WITH_SAMPLES(workspace, draw_lanes, workspace, batch, bounds, lanes, true);
+        WITH_SAMPLES(workspace, draw_lanes, workspace, some, bounds, lanes, true);
     else
-        WITH_SAMPLES(workspace, draw_lanes, workspace, batch, bounds, lanes, false);
+        WITH_SAMPLES(workspace, draw_lanes, workspace, some, bounds, lanes, false);
 }

@@ -91,7 +91,7 @@ static void shade_layers(tile *workspace) {
                               found.starts[block] + layer * found.per_layer, (rect){x, y, x, y},
                               false);
         }
-        shade_fragments(workspace, true);
+        take_batches(workspace, shade_behind);
     }
 }
 

@@ -10,16 +10,16 @@ typedef struct setup {
     bool culled;
 } setup;
 
-KERNEL void enqueue(triangle_queue *queue, const triangles *batch, vmask mask) {
+KERNEL void enqueue(triangle_queue *queue, const triangles *some, vmask mask) {
     const uint32_t end = queue->count;
     UNROLLED
     for (int k = 0; k < 3; k++) {
-        store_packed_int(queue->x[k] + end, mask, batch->screen.x[k]);
-        store_packed_int(queue->y[k] + end, mask, batch->screen.y[k]);
-        store_packed(queue->keys[k] + end, mask, batch->screen.key[k]);
+        store_packed_int(queue->x[k] + end, mask, some->screen.x[k]);
+        store_packed_int(queue->y[k] + end, mask, some->screen.y[k]);
+        store_packed(queue->keys[k] + end, mask, some->screen.key[k]);
     }
-    store_packed_int(queue->ids + end, mask, batch->ids);
-    store_packed_int(queue->surfaces + end, mask, batch->surfaces);
+    store_packed_int(queue->ids + end, mask, some->ids);
+    store_packed_int(queue->surfaces + end, mask, some->surfaces);
     queue->count = end + count_lanes(mask);
 }
 
@@ -37,23 +37,22 @@ KERNEL void draw_in_bounds(const setup *job, const vvec4 corners[3], vint ids, v
                            vmask active) {
     tile *workspace = job->workspace;
     const rect *area = &workspace->area;
-    const triangles batch = {snap(corners, job->centre_x, job->centre_y), ids, surfaces};
+    const triangles some = {snap(corners, job->centre_x, job->centre_y), ids, surfaces};
     vint bounds[4];
-    const vint width = pixel_range(job, batch.screen.x, area->x0, area->x1, &bounds[0], &bounds[2]);
-    const vint height =
-        pixel_range(job, batch.screen.y, area->y0, area->y1, &bounds[1], &bounds[3]);
-    const vfloat size = signed_area(&batch.screen);
+    const vint width = pixel_range(job, some.screen.x, area->x0, area->x1, &bounds[0], &bounds[2]);
+    const vint height = pixel_range(job, some.screen.y, area->y0, area->y1, &bounds[1], &bounds[3]);
+    const vfloat size = signed_area(&some.screen);
     active &= less(splat(0), job->culled ? size : absolute(size));
     active &= negate(less_int(bounds[2], bounds[0]) | less_int(bounds[3], bounds[1]));
 
     const vmask small = less_int(maximum_int(width, height), splat_int(SMALL_PIXELS * SUBPIXELS));
     if (any(active & small)) {
-        enqueue(&workspace->queue, &batch, active & small);
+        enqueue(&workspace->queue, &some, active & small);
         if (workspace->queue.count >= LANES)
             draw_queue(workspace, false);
     }
     if (any(active & negate(small))) {
-        const triangles copy = batch; /* so that only this branch needs it in memory */
+        const triangles copy = some; /* so that only this branch needs it in memory */
         draw_large(workspace, &copy, (vint[]){bounds[0], bounds[1], bounds[2], bounds[3]},
                    mask_bits(active & negate(small)));
     }
@@ -134,18 +133,14 @@ static bool shares_shading(const view_constants *view) {
     return view->samples > 1 && view->shading != PHONG_FLAT;
 }
 
-static void draw_cluster(setup *job, const visible_cluster *seen) {
-    const frame *view = job->workspace->frame;
-    const instance *owner = &view->scene->instances[seen->instance];
-    const instance_constants *placed = &view->instances[seen->instance];
-    const mesh *shape = &view->scene->meshes[owner->mesh];
-    const part *style = &shape->parts[seen->part];
-
-    const size_t count = seen->count, swap = placed->mirrored && style->kind == TRIANGLES;
+static void draw_cluster(setup *job, const visible_cluster *seen, const draw *what,
+                         uint32_t first_id) {
+    const instance_constants *placed = what->instance;
+    const size_t count = seen->count, swap = placed->mirrored && what->kind == TRIANGLES;
     const size_t corner_columns[3] = {CORNER_COLUMN, CORNER_COLUMN + 1 + swap,
                                       CORNER_COLUMN + 2 - swap};
-    const size_t label_column = shares_shading(&view->view) ? SURFACE_COLUMN : NUMBER_COLUMN;
-    job->culled = view->materials[style->material].culled;
+    const size_t label_column = shares_shading(what->view) ? SURFACE_COLUMN : NUMBER_COLUMN;
+    job->culled = what->material->culled;
 
     for (size_t done = 0; done < count; done += LANES) {
         const uint32_t *row = seen->columns + done;
@@ -159,11 +154,11 @@ static void draw_cluster(setup *job, const visible_cluster *seen) {
             corners[k] = to_clip_space(placed, xyz(gather_records(seen->positions, 1, offsets[k])));
         }
         const vint ids =
-            keep_int(active, load_int(row + NUMBER_COLUMN * count)) + (int32_t)owner->first_id;
+            keep_int(active, load_int(row + NUMBER_COLUMN * count)) + (int32_t)first_id;
         const vint surfaces =
-            keep_int(active, load_int(row + label_column * count)) + (int32_t)owner->first_id;
-        if (style->kind != TRIANGLES)
-            draw_marks(job, placed, style->kind, (vvec4[]){corners[0], corners[1]}, ids, active);
+            keep_int(active, load_int(row + label_column * count)) + (int32_t)first_id;
+        if (what->kind != TRIANGLES)
+            draw_marks(job, placed, what->kind, (vvec4[]){corners[0], corners[1]}, ids, active);
         else if (seen->needs_clipping)
             draw_with_clipping(job, (vvec4[]){corners[0], corners[1], corners[2]}, ids, surfaces,
                                active);
@@ -172,17 +167,15 @@ static void draw_cluster(setup *job, const visible_cluster *seen) {
     }
 }
 
-static void draw_cut_out(setup *job, const visible_cluster *seen) {
+static void draw_cut_out(setup *job, const visible_cluster *seen, const draw *what,
+                         uint32_t first_id) {
     tile *workspace = job->workspace;
     draw_queue(workspace, true);
     workspace->collecting = true;
-    draw_cluster(job, seen);
+    draw_cluster(job, seen, what, first_id);
     draw_queue(workspace, true);
     workspace->collecting = false;
-    const instance *placed = &workspace->frame->scene->instances[seen->instance];
-    const part *style = &workspace->frame->scene->meshes[placed->mesh].parts[seen->part];
-    const draw what = draw_of(workspace->frame, seen->instance, style);
-    keep_solid_hits(workspace, &what, placed->first_id);
+    keep_solid_hits(workspace, what, first_id);
 }
 
 /* Whether every sample of some blocks already holds something nearer than a depth key. */
@@ -213,10 +206,14 @@ static void draw_unless_hidden(setup *job, const visible_cluster *seen) {
     rect *touched = &workspace->touched;
     *touched = (rect){MIN(touched->x0, blocks.x0), MIN(touched->y0, blocks.y0),
                       MAX(touched->x1, blocks.x1), MAX(touched->y1, blocks.y1)};
-    if (seen->cut_out)
-        draw_cut_out(job, seen);
-    else
-        draw_cluster(job, seen);
+    const phong_scene *scene = workspace->frame->scene;
+    const instance *placed = &scene->instances[seen->instance];
+    const draw what =
+        draw_of(workspace->frame, seen->instance, &scene->meshes[placed->mesh].parts[seen->part]);
+    if (solidity_of(what.material, what.geometry) == CUT_OUT)
+        draw_cut_out(job, seen, &what, placed->first_id);
+    else if (what.material->opacity > 0)
+        draw_cluster(job, seen, &what, placed->first_id);
 }
 
 static void prefetch_cluster(const view_constants *view, const visible_cluster *seen) {

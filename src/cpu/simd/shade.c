@@ -1,31 +1,11 @@
-/* Shades a tile's fragments, in batches of one instance and one material, and makes pixels. */
+/* Shades batches of fragments, and makes pixels of them. */
 #include "cpu/simd/strip.h"
 #include "kernel/shading.h"
-
-/* The fragments from begin to end, whose ids lie from first_id up to end_id, are drawn alike. */
-typedef struct batch {
-    draw what;
-    uint32_t instance_id, first_id, end_id;
-} batch;
-
-static batch batch_of(const frame *view, uint32_t id) {
-    const phong_scene *scene = view->scene;
-    size_t index = 0;
-    for (size_t left = scene->instance_count; left > 1; left -= left / 2)
-        index += scene->instances[index + left / 2].first_id <= id ? left / 2 : 0;
-    const instance *placed = &scene->instances[index];
-    const mesh *owner = &scene->meshes[placed->mesh];
-    const part *run = part_of(owner, id - placed->first_id);
-    return (batch){draw_of(view, index, run), placed->first_id, placed->first_id + run[0].first,
-                   placed->first_id + run[1].first};
-}
 
 /* The middle of each fragment's samples, in pixels from the picture's centre. */
 KERNEL vvec2 fragment_centres(const tile *workspace, vint spots, vmask whole) {
     const view_constants *view = &workspace->frame->view;
-    vvec2 centre = {to_float((spots & (TILE - 1)) + workspace->x) - 0.5F * (float)view->width,
-                    to_float((spots >> TILE_BITS & (TILE - 1)) + workspace->y) -
-                        0.5F * (float)view->height};
+    const vvec2 centre = pixel_corners(workspace, spots);
     if (all(whole))
         return (vvec2){centre.x + view->sample_mean, centre.y + view->sample_mean};
     vint sums = splat_int(0); /* of x, of y, and of 1, in twelve bits each */
@@ -88,7 +68,7 @@ KERNEL void shade_strip(tile *workspace, const batch *alike, shading_needs needs
     const uint32_t *spots = workspace->list.spots + first;
     strip some;
     shading states[STRIP_VECTORS];
-    read_strip(&some, what, needs, true, workspace->list.ids + first, count, alike->instance_id);
+    read_strip(&some, what, needs, true, workspace->list.ids + first, count, alike->placed->first_id);
     for (size_t v = 0; v < some.vectors; v++) {
         const vint own = choose_int(first_lanes((int32_t)(count - v * LANES)),
                                     load_int(spots + v * LANES), splat_int((int32_t)spots[0]));
@@ -127,57 +107,9 @@ static void shade_batch(tile *workspace, const batch *alike, size_t begin, size_
         shade_strip(workspace, alike, needs, first, end - first, layered);
 }
 
-static void find_id_range(const uint32_t *ids, size_t count, uint32_t *lowest, uint32_t *highest) {
-    uint32_t low = UINT32_MAX, high = 0;
-    for (size_t i = 0; i < count; i++) {
-        low = MIN(low, ids[i]);
-        high = MAX(high, ids[i]);
-    }
-    *lowest = low;
-    *highest = high;
-}
+void shade_opaque(tile *workspace, const batch *alike, size_t begin, size_t end) { shade_batch(workspace, alike, begin, end, false); }
 
-/* Moves the fragments with ids from pivot up to the list's end, and gives where they start. */
-static size_t partition(tile *workspace, size_t begin, size_t end, uint32_t pivot) {
-    const fragments list = workspace->list, spare = workspace->spare;
-    size_t low_end = begin, high_count = 0;
-    for (size_t first = begin; first < end; first += LANES) {
-        const vint ids = load_int(list.ids + first), spots = load_int(list.spots + first);
-        const vmask active = first_lanes((int32_t)(end - first)),
-                    below = less_int(ids, splat_int((int32_t)pivot));
-        const vmask low = active & below, high = active & negate(below);
-        store_packed_int(list.ids + low_end, low, ids);
-        store_packed_int(list.spots + low_end, low, spots);
-        store_packed_int(spare.ids + high_count, high, ids);
-        store_packed_int(spare.spots + high_count, high, spots);
-        low_end += count_lanes(low);
-        high_count += count_lanes(high);
-    }
-    memcpy(list.ids + low_end, spare.ids, high_count * sizeof(uint32_t));
-    memcpy(list.spots + low_end, spare.spots, high_count * sizeof(uint32_t));
-    return low_end;
-}
-
-/* Splits the end of the list, as quicksort does, until it is one batch. */
-void shade_fragments(tile *workspace, bool layered) {
-    size_t starts[2 * 32 + 2] = {0}; /* every second split at least halves the range of ids */
-    size_t depth = 0, end = workspace->fragment_count;
-    while (end > 0) {
-        uint32_t lowest, highest;
-        find_id_range(workspace->list.ids + starts[depth], end - starts[depth], &lowest, &highest);
-        const batch middle = batch_of(workspace->frame, lowest + (highest - lowest) / 2);
-        if (middle.first_id > lowest || middle.end_id <= highest) {
-            const uint32_t pivot = middle.first_id > lowest ? middle.first_id : middle.end_id;
-            starts[depth + 1] = partition(workspace, starts[depth], end, pivot);
-            depth++;
-            continue;
-        }
-        shade_batch(workspace, &middle, starts[depth], end, layered);
-        end = starts[depth];
-        depth -= depth > 0;
-    }
-    workspace->fragment_count = 0;
-}
+void shade_behind(tile *workspace, const batch *alike, size_t begin, size_t end) { shade_batch(workspace, alike, begin, end, true); }
 
 void resolve_mixed(tile *workspace) {
     const view_constants *view = &workspace->frame->view;

@@ -30,11 +30,10 @@ KERNEL vint covered_samples(const screen_triangle *t, const edge edges[3], vint 
     return outside ^ tested;
 }
 
-KERNEL void find_hits(tile *workspace, const triangles *batch, vmask active,
-                      int samples_per_pixel) {
+KERNEL void find_hits(tile *workspace, const triangles *some, vmask active, int samples_per_pixel) {
     const view_constants *view = &workspace->frame->view;
     const rect area = workspace->area;
-    const screen_triangle *t = &batch->screen;
+    const screen_triangle *t = &some->screen;
     const vfloat size = signed_area(t);
     const edge edges[3] = {edge_of(t, 0, size), edge_of(t, 1, size), edge_of(t, 2, size)};
     const depth_plane plane = depth_plane_of(t, size);
@@ -63,7 +62,7 @@ KERNEL void find_hits(tile *workspace, const triangles *batch, vmask active,
                                place_in_block(pixel_x, pixel_y);
             const vmask in_area = less_int(pixel_x, splat_int(area.x1 + 1)) &
                                   less_int(pixel_y, splat_int(area.y1 + 1));
-            append_hits(&hits, left_over & in_area, place, key, batch->ids, batch->surfaces);
+            append_hits(&hits, left_over & in_area, place, key, some->ids, some->surfaces);
         }
     }
     workspace->hits.count = hits.count;
@@ -91,16 +90,16 @@ void draw_queue(tile *workspace, bool to_the_end) {
     while (queue->count >= (to_the_end ? 1 : LANES)) {
         const uint32_t count = MIN(queue->count, LANES), first = queue->count - count;
         const vmask active = first_lanes((int32_t)count);
-        triangles batch = {.ids = load_int(queue->ids + first),
-                           .surfaces = load_int(queue->surfaces + first)};
+        triangles some = {.ids = load_int(queue->ids + first),
+                          .surfaces = load_int(queue->surfaces + first)};
         UNROLLED
         for (int k = 0; k < 3; k++) {
-            batch.screen.x[k] = keep_int(active, load_int(queue->x[k] + first));
-            batch.screen.y[k] = keep_int(active, load_int(queue->y[k] + first));
-            batch.screen.key[k] = load(queue->keys[k] + first);
+            some.screen.x[k] = keep_int(active, load_int(queue->x[k] + first));
+            some.screen.y[k] = keep_int(active, load_int(queue->y[k] + first));
+            some.screen.key[k] = load(queue->keys[k] + first);
         }
         queue->count = first;
-        WITH_SAMPLES(workspace, find_hits, workspace, &batch, active);
+        WITH_SAMPLES(workspace, find_hits, workspace, &some, active);
         test_hits(workspace);
     }
 }

@@ -54,14 +54,30 @@ void draw_large(tile *workspace, const triangles *batch, const vint bounds[4], u
  */
 void keep_solid_hits(tile *workspace, const draw *what, uint32_t first_id) PER_ISA(keep_solid_hits);
 
-/* fragments.c: adds the fragments of some blocks, whose samples start at first, and clears their
- * keys. It can also list the pixels that no one fragment fills. */
+/* fragments.c: adds the fragments of some blocks, whose samples start at first. It can also list the pixels that no one fragment fills. */
 void add_fragments(tile *workspace, const samples *from, size_t first, rect blocks, bool list_mixed)
     PER_ISA(add_fragments);
 
-/* shade.c: shades and empties the list of fragments. If they are layered, each goes behind what the
- * sums hold; otherwise whole pixels are finished at once, and the rest go to the sums. */
-void shade_fragments(tile *workspace, bool layered) PER_ISA(shade_fragments);
+/* Fragments whose ids lie from first_id up to end_id, and which are drawn alike. */
+typedef struct batch {
+    draw what;
+    const instance *placed;
+    uint32_t first_id, end_id;
+} batch;
+
+/* Deals with the fragments from begin to end. */
+typedef void batch_task(tile *workspace, const batch *alike, size_t begin, size_t end);
+
+/* batches.c: hands the list of fragments to a task, batch by batch, and empties it. */
+void take_batches(tile *workspace, batch_task *task) PER_ISA(take_batches);
+
+/* passes.c */
+batch_task write_passes PER_ISA(write_passes);
+
+/* shade.c: finishes whole pixels at once, and adds the other fragments to the sums. */
+batch_task shade_opaque PER_ISA(shade_opaque);
+/* Puts each fragment behind what the sums hold. */
+batch_task shade_behind PER_ISA(shade_behind);
 /* Finishes the mixed pixels from their sums. */
 void resolve_mixed(tile *workspace) PER_ISA(resolve_mixed);
 
@@ -78,6 +94,13 @@ bool locate_on_quad(const probe corners[4], probe *point, float uv[2]) PER_ISA(l
 KERNEL vint y_in_block(vint place) { return place >> 2 & 3; }
 KERNEL vint x_in_block(vint place) { return (place ^ -(place >> 2 & 1)) & 3; }
 KERNEL vint place_in_block(vint x, vint y) { return (y & 3) * BLOCK + ((x ^ -(y & 1)) & 3); }
+
+/* Of fragments' pixels, in pixels from the picture's centre. */
+KERNEL vvec2 pixel_corners(const tile *workspace, vint spots) {
+    const view_constants *view = &workspace->frame->view;
+    return (vvec2){to_float((spots & (TILE - 1)) + workspace->x) - 0.5F * (float)view->width,
+                   to_float((spots >> TILE_BITS & (TILE - 1)) + workspace->y) - 0.5F * (float)view->height};
+}
 
 KERNEL vint least_of(const vint at[3]) { return minimum_int(minimum_int(at[0], at[1]), at[2]); }
 KERNEL vint most_of(const vint at[3]) { return maximum_int(maximum_int(at[0], at[1]), at[2]); }

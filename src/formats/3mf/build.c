@@ -88,6 +88,7 @@ static phong_status place_mesh(document *file, const level *here, size_t place, 
     if (piece ? piece->hidden : is_component && here->owner->is_other)
         return PHONG_OK;
     TRY(ph_mesh_of_object(file, here->owner, filament, &mesh));
+if (mesh != NO_INDEX) TRY(ph_scene_begin_instance(load->scene, "", load->error));
     const phong_status status =
         mesh == NO_INDEX ? PHONG_OK
                          : ph_scene_place(load->scene, mesh, &here->to_world, load->error);

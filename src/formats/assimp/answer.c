@@ -168,7 +168,8 @@ static phong_status read_instance(answer *so_far) {
     TRY(ph_helper_receive(so_far->run, &stated, sizeof stated));
     if (stated.mesh == 0 || stated.mesh >= so_far->meshes.count)
         return fail_garbled(so_far);
-    const phong_status status = ph_scene_place(load->scene, so_far->meshes.items[stated.mesh],
+    TRY(ph_scene_begin_instance(load->scene, "", load->error));
+const phong_status status = ph_scene_place(load->scene, so_far->meshes.items[stated.mesh],
                                                &stated.transform, load->error);
     return status == PHONG_OK ? status : FAIL_IN(load->error, status, load->file.name);
 }

@@ -65,6 +65,7 @@ static phong_status place_copies(document *doc, const placement *where, copies *
     TRY(ph_copies_read(doc, all));
     for (size_t copy = 0; copy < all->count; copy++) {
         const affine local = ph_copy_transform(all, copy);
+TRY(in_file(doc, ph_scene_begin_instance(doc->load->scene, "", doc->load->error)));
         for (uint32_t i = 0; i < shapes->count; i++) {
             const affine to_world = is_skinned(&given, &shapes->primitives[i])
                                         ? affine_compose(&local, &given.skin->to_world)

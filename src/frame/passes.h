@@ -1,0 +1,22 @@
+/* One view as each kind of pass sees it. */
+#ifndef PHONG_FRAME_PASSES_H
+#define PHONG_FRAME_PASSES_H
+
+#include "frame/frame.h"
+
+/* Start it at zero. The last two borrow all but their materials from the first. */
+typedef struct frame_set {
+    frame color;
+    frame albedo;  /* every material is unlit */
+    frame centres; /* for depth, normal, mask and id: one sample, and nothing is blended */
+} frame_set;
+
+static inline bool wants_centres(const phong_passes *targets) {
+    return targets->depth || targets->normal.pixels || targets->mask || targets->id;
+}
+
+/* Derives from the colour frame those others that the targets need. False when memory runs out. */
+bool ph_frames_derive(frame_set *views, const phong_passes *targets);
+void ph_frames_free(frame_set *views);
+
+#endif
