@@ -3,6 +3,7 @@
 #include "job/inputs.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 enum { FEWEST_DIGITS = 3 };
 
@@ -16,11 +17,13 @@ static phong_status check_length(int length, const char *path, phong_error *erro
 static phong_status name_file(const destination *self, size_t index, char path[PATH_MAX],
                               phong_error *error) {
     const char *pattern = self->pattern, *extension = ph_path_extension(pattern);
-    if (self->files == 1)
+    const bool is_folder = !*basename(pattern);
+    if (self->files == 1 && !is_folder)
         return check_length(snprintf(path, PATH_MAX, "%s", pattern), pattern, error);
     const int digits = snprintf(NULL, 0, "%zu", self->files - 1);
-    return check_length(snprintf(path, PATH_MAX, "%.*s_%0*zu%s", (int)(extension - pattern),
-                                 pattern, MAX(digits, FEWEST_DIGITS), index, extension),
+    return check_length(snprintf(path, PATH_MAX, "%.*s%s%0*zu%s", (int)(extension - pattern),
+                                 pattern, is_folder ? "" : "_", MAX(digits, FEWEST_DIGITS), index,
+                                 is_folder ? self->extension : extension),
                         pattern, error);
 }
 
@@ -36,7 +39,10 @@ phong_status ph_destination_open(destination *self, const job_options *options, 
     self->files = shared ? 1 : pictures;
     if (!output)
         return PHONG_OK;
-    if (!*basename(output))
+    self->extension = ph_format_extension(options->encoding.format);
+    if (!*basename(output) && pictures > 1)
+        (void)mkdir(output, ACCESSPERMS); /* opening the first file tells of a failure */
+    else if (!*basename(output))
         return FAIL(error, PHONG_ERROR_FILE, "%s: cannot write: add a file's name to the folder",
                     output);
     TRY(check_length(snprintf(self->pattern, PATH_MAX, "%s", output), output, error));
@@ -105,5 +111,7 @@ phong_status ph_destination_write(destination *self, const void *bytes, size_t c
 
 phong_status ph_destination_finish(destination *self, phong_error *error) {
     self->finished++;
-    return ph_output_commit(&self->output, error);
+    TRY(ph_output_commit(&self->output, error));
+    return !self->written || ph_names_add(self->written, self->path) ? PHONG_OK
+                                                                     : FAIL_MEMORY(error);
 }

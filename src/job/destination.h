@@ -9,6 +9,8 @@
 typedef struct destination {
     char pattern[PATH_MAX]; /* the path before any number is added */
     char path[PATH_MAX];    /* of the output that is open */
+    const char *extension;
+    name_list *written; /* may be NULL */
     size_t files, finished;
     output_file output;
 } destination;

@@ -1,50 +1,14 @@
 #include "job/job.h"
 #include "job/load.h"
+#include "job/text.h"
 
 #include <inttypes.h>
-
-enum { REPLACEMENT_CHARACTER = 0xfffd };
 
 /* The same fields serve people, as aligned lines, and programs, as JSON. */
 typedef struct report_writer {
     FILE *stream;
     bool json, started;
 } report_writer;
-
-/* Steps over one character. A byte that is not UTF-8 gives the replacement character. */
-static uint32_t next_character(const unsigned char **text) {
-    static const uint32_t SMALLEST[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char lead = *(*text)++;
-    if (lead < 0x80)
-        return lead;
-    if (lead < 0xc0 || lead > 0xf4)
-        return REPLACEMENT_CHARACTER;
-    const int following = 1 + (lead >= 0xe0) + (lead >= 0xf0);
-    uint32_t code = lead & (0x3fU >> following);
-    for (int i = 0; i < following; i++) {
-        if ((**text & 0xc0) != 0x80)
-            return REPLACEMENT_CHARACTER;
-        code = code << 6 | (*(*text)++ & 0x3fU);
-    }
-    const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < SMALLEST[following] || code > 0x10ffff || is_surrogate ? REPLACEMENT_CHARACTER
-                                                                         : code;
-}
-
-static void write_json_string(FILE *stream, const char *text) {
-    (void)fputc('"', stream);
-    for (const unsigned char *next = (const unsigned char *)text; *next;) {
-        const unsigned char *start = next;
-        const uint32_t code = next_character(&next);
-        if (code == '"' || code == '\\')
-            (void)fprintf(stream, "\\%c", *start);
-        else if (code < ' ' || (code >= 0x7f && code <= 0x9f) || code == REPLACEMENT_CHARACTER)
-            (void)fprintf(stream, "\\u%04" PRIx32, code);
-        else
-            (void)fwrite(start, 1, (size_t)(next - start), stream);
-    }
-    (void)fputc('"', stream);
-}
 
 static void write_key(report_writer *writer, const char *key) {
     if (writer->json)
@@ -74,12 +38,7 @@ static void write_names(report_writer *writer, const char *key, phong_names name
         return;
     }
     write_key(writer, key);
-    (void)fputc('[', writer->stream);
-    for (size_t i = 0; i < names.count; i++) {
-        (void)fputs(i ? ", " : "", writer->stream);
-        write_json_string(writer->stream, names.items[i]);
-    }
-    (void)fputc(']', writer->stream);
+    ph_write_json_names(writer->stream, names);
 }
 
 static void write_report(report_writer *writer, const phong_scene_info *info) {
@@ -94,6 +53,8 @@ static void write_report(report_writer *writer, const phong_scene_info *info) {
     write_vector(writer, "min", info->min);
     write_vector(writer, "max", info->max);
     write_vector(writer, "up", info->up);
+    if (writer->json)
+        write_names(writer, "instance_names", info->instances);
     write_names(writer, "materials", info->materials);
     write_names(writer, "textures", info->textures);
     write_names(writer, "inputs", info->inputs);
@@ -107,7 +68,7 @@ phong_status ph_run_info(const job_options *options, FILE *report, phong_error *
     if (counted.load.plate == 0)
         counted.load.plate = PHONG_ALL_PLATES;
     phong_scene *scene = NULL;
-    const phong_status status = ph_load_models(&counted, NULL, &scene, error);
+    const phong_status status = ph_load_models(&counted, NULL, NULL, &scene, error);
     if (status == PHONG_OK) {
         const phong_scene_info info = phong_scene_describe(scene);
         write_report(&(report_writer){report, options->json}, &info);

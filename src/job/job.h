@@ -10,6 +10,29 @@
  * more, it stops there and succeeds. */
 phong_status ph_run_render(const job_options *options, FILE *messages, phong_error *error);
 
+typedef struct model_task {
+    const char *path;
+    const char *relative_path; /* with the seed, it chooses random cameras */
+    const char *output;        /* if ph_writes_folder, a folder with its last "/"; else a file */
+} model_task;
+
+/* Starts as all zero. */
+typedef struct job_record {
+    name_list warnings;
+    name_list inputs;  /* the model, every file that it names, and the camera file */
+    name_list outputs; /* the files that were completed */
+} job_record;
+
+void ph_record_free(job_record *record);
+
+/* Whether a model's files go in a folder: there are several views, or camera files. */
+bool ph_writes_folder(const job_options *options);
+
+/* Draws one model, in place of the options' models and output, and prints nothing. It makes the
+ * task's folder, but not the folders above. After a failure, the record has what is known. */
+phong_status ph_render_model(const job_options *options, phong_renderer *renderer,
+                             const model_task *task, job_record *record, phong_error *error);
+
 /* The caller checks report for write errors. */
 phong_status ph_run_info(const job_options *options, FILE *report, phong_error *error);
 

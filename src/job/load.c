@@ -11,17 +11,17 @@ void ph_write_line(FILE *stream, const char *label, const char *text) {
     (void)fprintf(stream, "%s%s\n", label, line);
 }
 
-static phong_status warn(const job_options *options, FILE *messages, const char *warning,
-                         phong_error *error) {
+static phong_status warn(const job_options *options, FILE *messages, job_record *record,
+                         const char *warning, phong_error *error) {
     if (options->strict)
         return FAIL(error, PHONG_ERROR_FORMAT, "%s (an error under --strict)", warning);
     if (messages)
         ph_write_line(messages, "phong: warning: ", warning);
-    return PHONG_OK;
+    return !record || ph_names_add(&record->warnings, warning) ? PHONG_OK : FAIL_MEMORY(error);
 }
 
-phong_status ph_load_models(const job_options *options, FILE *messages, phong_scene **scene,
-                            phong_error *error) {
+phong_status ph_load_models(const job_options *options, FILE *messages, job_record *record,
+                            phong_scene **scene, phong_error *error) {
     *scene = phong_scene_create();
     if (!*scene)
         return FAIL_MEMORY(error);
@@ -31,10 +31,13 @@ phong_status ph_load_models(const job_options *options, FILE *messages, phong_sc
         TRY(phong_scene_load(*scene, options->models.items[i], &options->load, error));
 
     const phong_scene_info info = phong_scene_describe(*scene);
+    for (size_t i = 0; record && i < info.inputs.count; i++)
+        if (!ph_names_add(&record->inputs, info.inputs.items[i]))
+            return FAIL_MEMORY(error);
     for (size_t i = 0; i < info.warnings.count; i++)
-        TRY(warn(options, messages, info.warnings.items[i], error));
+        TRY(warn(options, messages, record, info.warnings.items[i], error));
     if (options->rig == RIG_FILE && info.lights == 0)
-        return warn(options, messages,
+        return warn(options, messages, record,
                     "--lights file: the models have no lights, so the studio rig stands in", error);
     return PHONG_OK;
 }

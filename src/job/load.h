@@ -2,14 +2,12 @@
 #ifndef PHONG_JOB_LOAD_H
 #define PHONG_JOB_LOAD_H
 
-#include "job/options.h"
+#include "job/job.h"
 
-#include <stdio.h>
-
-/* Writes warnings to messages, which may be NULL; with options->strict the first is an error.
- * The caller destroys the scene, also after a failure. */
-phong_status ph_load_models(const job_options *options, FILE *messages, phong_scene **scene,
-                            phong_error *error);
+/* Warnings go to messages and to the record, either of which may be NULL; with options->strict the
+ * first is an error. The caller destroys the scene, also after a failure. */
+phong_status ph_load_models(const job_options *options, FILE *messages, job_record *record,
+                            phong_scene **scene, phong_error *error);
 
 /* Writes one line of text from anywhere, made harmless for a terminal, after a label. */
 void ph_write_line(FILE *stream, const char *label, const char *text);

@@ -6,8 +6,9 @@ static const struct {
                 {"crease", "180"}, {"quads", "split"}, {"mtl", "literal"},  {"ambient", "0"}};
 
 job_options ph_default_options(void) {
-    return (job_options){
-        .view = {.width = 1024, .height = 1024}, .framing = phong_default_framing(), .turns = 1};
+    return (job_options){.view = {.width = 1024, .height = 1024, .samples = 4},
+                         .framing = phong_default_framing(),
+                         .turns = 1};
 }
 
 void ph_options_free(job_options *options) {
@@ -70,7 +71,7 @@ static phong_status finish_framing(job_options *options, phong_error *error) {
 
 static phong_status finish_output(job_options *options, phong_error *error) {
     image_encoding *encoding = &options->encoding;
-    if (options->output && !was_given(options, "format"))
+    if (options->command != JOB_BATCH && options->output && !was_given(options, "format"))
         TRY(ph_format_of_path(options->output, &encoding->format, error));
     encoding->gamma = options->view.gamma;
     if (encoding->quality && encoding->format != IMAGE_JPEG && encoding->format != IMAGE_WEBP)
@@ -86,7 +87,7 @@ phong_status ph_finish_options(job_options *options, phong_error *error) {
                                      [RIG_HEAD] = PHONG_RIG_HEAD,
                                      [RIG_FILE] = PHONG_RIG_FILE,
                                      [RIG_NONE] = PHONG_RIG_NONE};
-    if (options->models.count == 0)
+    if (options->models.count == 0 && options->command != JOB_BATCH)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "name a model: a file, or a shape like @sphere");
     TRY(apply_preset(options, error));
     options->view.rig = was_given(options, "lights") ? RIGS[options->rig] : PHONG_RIG_AUTO;

@@ -6,9 +6,9 @@
 #include "image/encode.h"
 #include "job/keys.h"
 
-typedef enum job_command { JOB_RENDER, JOB_INFO } job_command;
+typedef enum job_command { JOB_RENDER, JOB_INFO, JOB_BATCH } job_command;
 
-enum { MAX_OPTIONS = 64 };
+enum { MAX_OPTIONS = 80 };
 
 /* The enums are in the order of their options' choices. */
 typedef enum job_rig { RIG_STUDIO, RIG_FIXED, RIG_HEAD, RIG_FILE, RIG_NONE } job_rig;
@@ -19,7 +19,15 @@ typedef struct optional_color {
     bool is_set;
 } optional_color;
 
+/* What only `phong batch` takes. */
+typedef struct batch_options {
+    const char *list;
+} batch_options;
+
 typedef struct job_options {
+    job_command command; /* a batch needs no models, and its output is a folder */
+    batch_options batch;
+
     name_list models;
     phong_load_options load;
     phong_vec3 up; /* zero leaves it to the format */
@@ -72,6 +80,10 @@ phong_status ph_set_option(job_options *options, const job_option *option, const
 
 /* After the last option: applies the preset, and checks the options against each other. */
 phong_status ph_finish_options(job_options *options, phong_error *error);
+
+/* One line that differs between finished options whenever a model's files could, however the
+ * options were spelled. For free(); NULL when memory runs out. */
+char *ph_options_text(const job_options *options);
 
 /* The entries of the longest list, each of which gives options->turns views. */
 size_t ph_count_cameras(const job_options *options);

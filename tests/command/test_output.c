@@ -30,7 +30,7 @@ TEST(an_unwritable_output_fails_before_the_model_is_read) {
                    "no/a.png: cannot write: No such");
     assert_refused(shell("phong render none.obj -o no/a.png --views 2"), 1, "no/a_000.png");
     assert_refused(shell("phong render none.obj -o folder"), 1, "Is a directory");
-    assert_refused(shell("phong render none.obj -o folder/ --views 2"), 1, "folder/: cannot write");
+    assert_refused(shell("phong render none.obj -o folder/"), 1, "folder/: cannot write");
     assert_refused(shell("phong render none.obj -o loop"), 1, "loop: cannot write");
     assert_refused(shell("phong render none.obj -o %0300d.png", 0), 1, "too long");
     assert_folder("folder loop ");

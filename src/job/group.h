@@ -1,6 +1,6 @@
-/* The memory for the views that are drawn and encoded together, used again for each batch. */
-#ifndef PHONG_JOB_BATCH_H
-#define PHONG_JOB_BATCH_H
+/* The memory for the views that are drawn and encoded together, used again for each group. */
+#ifndef PHONG_JOB_GROUP_H
+#define PHONG_JOB_GROUP_H
 
 #include "job/options.h"
 
@@ -10,7 +10,7 @@ typedef struct encoded_picture {
 } encoded_picture;
 
 /* Each array has capacity items, of which count are in use. */
-typedef struct view_batch {
+typedef struct view_group {
     size_t count, capacity;
     size_t frame_bytes;
     uint8_t *pixels; /* frame after frame, as raw output has them */
@@ -19,13 +19,13 @@ typedef struct view_batch {
     phong_image *images;
     encoded_picture *encoded;
     const image_encoding *encoding;
-} view_batch;
+} view_group;
 
-/* The caller frees the batch, also after a failure. */
-phong_status ph_batch_create(view_batch *batch, const job_options *options, int threads,
+/* The caller frees the group, also after a failure. */
+phong_status ph_group_create(view_group *group, const job_options *options, int threads,
                              phong_error *error);
-void ph_batch_free(view_batch *batch);
+void ph_group_free(view_group *group);
 
-phong_status ph_batch_encode(view_batch *batch, pool *workers, phong_error *error);
+phong_status ph_group_encode(view_group *group, pool *workers, phong_error *error);
 
 #endif

@@ -1,0 +1,83 @@
+/* Finished options as text, by their values. It leaves out what cannot change a file's bytes. */
+#include "job/options.h"
+#include "job/text.h"
+
+static void write_values(FILE *stream, const char *key, const double *values, size_t count) {
+    (void)fprintf(stream, "%s(", key);
+    ph_write_numbers(stream, values, count);
+    (void)fputs(") ", stream);
+}
+
+#define WRITE(stream, key, ...)                                                                    \
+    write_values(stream, key, (const double[]){__VA_ARGS__},                                       \
+                 COUNT_OF(((const double[]){__VA_ARGS__})))
+#define XYZ(v) (v).x, (v).y, (v).z
+#define RGB(c) (c).r, (c).g, (c).b, (c).encoded
+
+static void write_color(FILE *stream, const char *key, const optional_color *optional) {
+    if (optional->is_set)
+        WRITE(stream, key, RGB(optional->color));
+}
+
+static void write_model(FILE *stream, const job_options *options) {
+    const phong_load_options *load = &options->load;
+    WRITE(stream, "model", XYZ(options->up), load->literal_mtl, load->plate, options->strict);
+    WRITE(stream, "normals", load->smoothing.normals, load->smoothing.has_crease,
+          load->smoothing.crease);
+    if (load->asset_root)
+        ph_write_json_string(stream, load->asset_root);
+}
+
+static void write_look(FILE *stream, const job_options *options) {
+    const phong_view *view = &options->view;
+    const phong_material *material = &view->material;
+    WRITE(stream, "view", view->width, view->height, view->samples, view->shading, view->quads,
+          view->cull, view->gamma, view->point_size, view->rig);
+    write_color(stream, "background", &options->background);
+    write_color(stream, "ambient", &options->ambient);
+    write_color(stream, "color", &options->color);
+    if (view->material_fields)
+        WRITE(stream, "material", view->material_fields, RGB(material->ambient),
+              RGB(material->diffuse), RGB(material->specular), RGB(material->emissive),
+              material->shininess, material->highlight, material->transparency);
+    for (size_t i = 0; i < options->lights.count; i++) {
+        const phong_light *light = &options->lights.items[i];
+        WRITE(stream, "light", light->kind, light->space, XYZ(light->position),
+              XYZ(light->direction), RGB(light->color), light->intensity, light->attenuation[0],
+              light->attenuation[1], light->attenuation[2], light->inner, light->outer);
+    }
+}
+
+static void write_list(FILE *stream, const char *key, const number_list *list) {
+    if (list->count)
+        write_values(stream, key, list->items, list->count);
+}
+
+static void write_cameras(FILE *stream, const job_options *options) {
+    const phong_framing *framing = &options->framing;
+    const phong_camera *camera = &framing->camera;
+    WRITE(stream, "lens", camera->fov, camera->ortho, camera->ortho_height, camera->near,
+          camera->far);
+    if (framing->has_eye)
+        WRITE(stream, "eye", XYZ(camera->eye));
+    if (framing->has_target)
+        WRITE(stream, "target", XYZ(camera->target));
+    write_list(stream, "azimuth", &options->azimuths);
+    write_list(stream, "elevation", &options->elevations);
+    write_list(stream, "distance", &options->distances);
+    WRITE(stream, "views", options->turns);
+}
+
+char *ph_options_text(const job_options *options) {
+    memory_text text;
+    if (!ph_text_open(&text))
+        return NULL;
+    const image_encoding *encoding = &options->encoding;
+    write_model(text.stream, options);
+    write_look(text.stream, options);
+    write_cameras(text.stream, options);
+    WRITE(text.stream, "output", encoding->format, encoding->compression, encoding->quality);
+    if (options->isa) /* lighting may round another way */
+        (void)fputs(options->isa, text.stream);
+    return ph_text_close(&text);
+}

@@ -1,0 +1,82 @@
+#include "job/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { REPLACEMENT_CHARACTER = 0xfffd };
+
+bool ph_text_open(memory_text *self) {
+    *self = (memory_text){.plain = newlocale(LC_ALL_MASK, "C", (locale_t)0)};
+    if (!self->plain)
+        return false;
+    self->stream = open_memstream(&self->text, &self->size);
+    if (self->stream)
+        self->previous = uselocale(self->plain);
+    else
+        freelocale(self->plain);
+    return self->stream;
+}
+
+char *ph_text_close(memory_text *self) {
+    (void)uselocale(self->previous);
+    freelocale(self->plain);
+    const bool failed = ferror(self->stream);
+    if (fclose(self->stream) == 0 && !failed)
+        return self->text;
+    free(self->text);
+    return NULL;
+}
+
+void ph_write_numbers(FILE *stream, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        char brief[32];
+        const double number = numbers[i] + 0; /* turns -0 into 0 */
+        (void)snprintf(brief, sizeof brief, "%.15g", number);
+        (void)fprintf(stream, "%s%.*g", i ? ", " : "", strtod(brief, NULL) == number ? 15 : 17,
+                      number);
+    }
+}
+
+/* Steps over one character. A byte that is not UTF-8 gives the replacement character. */
+static uint32_t next_character(const unsigned char **text) {
+    static const uint32_t SMALLEST[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char lead = *(*text)++;
+    if (lead < 0x80)
+        return lead;
+    if (lead < 0xc0 || lead > 0xf4)
+        return REPLACEMENT_CHARACTER;
+    const int following = 1 + (lead >= 0xe0) + (lead >= 0xf0);
+    uint32_t code = lead & (0x3fU >> following);
+    for (int i = 0; i < following; i++) {
+        if ((**text & 0xc0) != 0x80)
+            return REPLACEMENT_CHARACTER;
+        code = code << 6 | (*(*text)++ & 0x3fU);
+    }
+    const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < SMALLEST[following] || code > 0x10ffff || is_surrogate ? REPLACEMENT_CHARACTER
+                                                                         : code;
+}
+
+void ph_write_json_string(FILE *stream, const char *text) {
+    (void)fputc('"', stream);
+    for (const unsigned char *next = (const unsigned char *)text; *next;) {
+        const unsigned char *start = next;
+        const uint32_t code = next_character(&next);
+        if (code == '"' || code == '\\')
+            (void)fprintf(stream, "\\%c", *start);
+        else if (code < ' ' || (code >= 0x7f && code <= 0x9f) || code == REPLACEMENT_CHARACTER)
+            (void)fprintf(stream, "\\u%04" PRIx32, code);
+        else
+            (void)fwrite(start, 1, (size_t)(next - start), stream);
+    }
+    (void)fputc('"', stream);
+}
+
+void ph_write_json_names(FILE *stream, phong_names names) {
+    (void)fputc('[', stream);
+    for (size_t i = 0; i < names.count; i++) {
+        (void)fputs(i ? ", " : "", stream);
+        ph_write_json_string(stream, names.items[i]);
+    }
+    (void)fputc(']', stream);
+}

@@ -1,0 +1,30 @@
+/* Text for programs to read: the same in every locale, and valid as JSON. */
+#ifndef PHONG_JOB_TEXT_H
+#define PHONG_JOB_TEXT_H
+
+#include "phong.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+/* A stream into memory. While it is open, the calling thread has the C locale. */
+typedef struct memory_text {
+    FILE *stream;
+    char *text;
+    size_t size;
+    locale_t plain, previous;
+} memory_text;
+
+/* False when memory runs out. */
+bool ph_text_open(memory_text *self);
+/* The text, for free(); NULL if memory ran out. */
+char *ph_text_close(memory_text *self);
+
+/* Between commas, each with the digits that give it back exactly. */
+void ph_write_numbers(FILE *stream, const double *numbers, size_t count);
+
+/* In quotes. Bytes that are not UTF-8 become U+FFFD. */
+void ph_write_json_string(FILE *stream, const char *text);
+void ph_write_json_names(FILE *stream, phong_names names);
+
+#endif
