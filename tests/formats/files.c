@@ -67,8 +67,8 @@ const char *write_text(const char *path, const char *text) {
 
 void paint_texture(int seed, uint8_t texels[TEXTURE_SIZE * TEXTURE_SIZE][4]) {
     for (int i = 0; i < TEXTURE_SIZE * TEXTURE_SIZE; i++) {
-        texels[i][0] = (uint8_t)(i % TEXTURE_SIZE * 32 + seed * 50);
-        texels[i][1] = (uint8_t)(i / TEXTURE_SIZE * 32);
+        texels[i][0] = (uint8_t)(i % TEXTURE_SIZE * 104 + seed * 50);
+        texels[i][1] = (uint8_t)(i / TEXTURE_SIZE * 104);
         texels[i][2] = (uint8_t)(seed * 20);
         texels[i][3] = (uint8_t)(seed % 2 ? 255 - 3 * i : 255);
     }
