@@ -49,7 +49,7 @@ static bool is_one_line(const char *message) {
 static void check_refused(const phong_scene *scene, phong_status status, const phong_error *error) {
     const phong_scene_info info = phong_scene_describe(scene);
     REQUIRE(error->status == status && is_one_line(error->message));
-    REQUIRE(info.meshes + info.instances + info.lights == 0);
+    REQUIRE(info.meshes + info.instances.count + info.lights == 0);
     REQUIRE(info.materials.count + info.textures.count + info.warnings.count == 0);
 }
 

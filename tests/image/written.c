@@ -42,7 +42,8 @@ static void add_png_palette(png_structp png, png_infop info, int count) {
 
 /* Sample c of pixel i is i (c + 1), as far as its bits go, so that pixel 0 has the key's colour. */
 static void png_pixel(int i, int type, int depth, bool keyed, uint8_t rgba[4]) {
-    const int largest = (1 << MIN(depth, 8)) - 1, colors = type & PNG_COLOR_MASK_COLOR ? 3 : 1;
+    const int largest = depth >= 8 ? 255 : MAX((1 << depth) - 1, 1),
+              colors = type & PNG_COLOR_MASK_COLOR ? 3 : 1;
     for (int c = 0; c < 3; c++)
         rgba[c] = (uint8_t)((i * (c % colors + 1) & largest) * 255 / largest);
     if (type == PNG_COLOR_TYPE_PALETTE)
