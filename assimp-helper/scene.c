@@ -80,6 +80,9 @@ void ph_send_scene(model *source) {
     list_nodes(source);
     for (size_t i = 0; i < source->nodes.count; i++) {
         const placed_node *placed = &source->nodes.items[i];
+        const wire_name name = ph_name_of(placed->node->mName.data);
+        if (placed->node->mNumMeshes > 0)
+            ph_send_record(RECORD_NODE, &name, sizeof name);
         for (unsigned k = 0; k < placed->node->mNumMeshes; k++)
             if (placed->node->mMeshes[k] < scene->mNumMeshes)
                 send_instance(source, placed->node->mMeshes[k], &placed->to_world);

@@ -25,6 +25,9 @@ typedef struct model_load {
  * that the load holds, and leaves the scene as it was on failure. */
 phong_status ph_load_model(model_load *load);
 
+/* Exporters write a strong Ks with a tiny exponent, which would wash a model out. */
+static inline float imported_specular_scale(float shininess) { return MIN(1, shininess / 10); }
+
 /* A damaged model. The message starts with its name, and with the line unless that is 0. */
 #define FAIL_AT(load, line, ...) (ph_load_complain(load, line, __VA_ARGS__), PHONG_ERROR_FORMAT)
 PRINTF_LIKE(3) void ph_load_complain(model_load *load, uint64_t line, const char *format, ...);

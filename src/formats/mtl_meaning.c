@@ -5,7 +5,6 @@
 
 enum { ILLUM_UNLIT, ILLUM_MATT, ILLUM_GLOSSY };
 
-static const float FULL_HIGHLIGHT_EXPONENT = 10;
 static const float MAX_EXPONENT = 1e6F;
 
 static float stated_or(float value, float otherwise) { return isnan(value) ? otherwise : value; }
@@ -65,8 +64,8 @@ static phong_material as_written(const mtl_material *stated) {
 
 static void follow_exporters(const mtl_material *stated, phong_material *material,
                              bool *has_color) {
-    /* A strong, very wide highlight would wash the model out. */
-    const float scale = MIN(1, material->shininess / FULL_HIGHLIGHT_EXPONENT);
+
+    const float scale = imported_specular_scale(material->shininess);
     material->specular.r *= scale;
     material->specular.g *= scale;
     material->specular.b *= scale;

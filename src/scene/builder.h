@@ -12,6 +12,7 @@ enum {
     MAX_CORNERS = 1000000000,    /* of a mesh; also its positions, normals and colours */
     MAX_PRIMITIVES = 2000000000, /* triangles, lines and points of a scene, with instances */
     MAX_INSTANCES = 10000000,
+    MAX_INSTANCE_NAME = 255, /* bytes; a longer one is cut */
     MAX_MATERIALS = 10000000,
     MAX_FILE_LIGHTS = 65536,
     TEXTURE_PADDING = 16,

@@ -28,7 +28,7 @@ void phong_scene_destroy(phong_scene *scene) {
     pthread_mutex_destroy(&scene->lock);
     free(scene->meshes);
     free(scene->instances);
-ph_names_free(&scene->instance_names);
+    ph_names_free(&scene->instance_names);
     free(scene->materials);
     ph_names_free(&scene->material_names);
     free(scene->textures);
@@ -40,17 +40,18 @@ ph_names_free(&scene->instance_names);
 }
 
 scene_mark ph_scene_mark(const phong_scene *scene) {
-    return (scene_mark){scene->mesh_count,     scene->instance_count, scene->instance_names.count, scene->material_count, scene->texture_names.count,
-                        scene->warnings.count, scene->inputs.count,
-                        scene->light_count,    scene->up,
-                        scene->bounds};
+    return (scene_mark){
+        scene->mesh_count,     scene->instance_count,      scene->instance_names.count,
+        scene->material_count, scene->texture_names.count, scene->warnings.count,
+        scene->inputs.count,   scene->light_count,         scene->up,
+        scene->bounds};
 }
 
 void ph_scene_restore(phong_scene *scene, scene_mark mark) {
     while (scene->mesh_count > mark.meshes)
         ph_mesh_free(&scene->meshes[--scene->mesh_count]);
     scene->instance_count = mark.instances;
-ph_names_truncate(&scene->instance_names, mark.instance_names);
+    ph_names_truncate(&scene->instance_names, mark.instance_names);
     scene->material_count = mark.materials;
     ph_names_truncate(&scene->material_names, mark.materials - 1);
     for (size_t i = mark.textures; i < scene->texture_names.count; i++)
@@ -101,28 +102,34 @@ static void mark_as_placed(const phong_scene *scene, mesh *owner) {
 }
 
 static phong_status check_instance_count(size_t count, phong_error *error) {
- if (count < MAX_INSTANCES) return PHONG_OK;
- return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %d instances in a scene", MAX_INSTANCES);
+    if (count < MAX_INSTANCES)
+        return PHONG_OK;
+    return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %d instances in a scene",
+                MAX_INSTANCES);
 }
 
 phong_status ph_scene_begin_instance(phong_scene *scene, const char *name, phong_error *error) {
- TRY(check_instance_count(scene->instance_names.count, error));
- scene->next_face = 0;
- return ph_names_add(&scene->instance_names, name) ? PHONG_OK : FAIL_MEMORY(error);
+    TRY(check_instance_count(scene->instance_names.count, error));
+    scene->next_face = 0;
+    char kept[MAX_INSTANCE_NAME + 1]; /* a small file can repeat a name millions of times */
+    (void)snprintf(kept, sizeof kept, "%.*s", MAX_INSTANCE_NAME, name);
+    return ph_names_add(&scene->instance_names, kept) ? PHONG_OK : FAIL_MEMORY(error);
 }
 
 phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affine *transform,
                             phong_error *error) {
     mesh *owner = &scene->meshes[mesh_index];
-const uint32_t first_face = scene->next_face;
-scene->next_face += (uint32_t)owner->face_count;
+    const uint32_t first_face = scene->next_face;
+    scene->next_face += (uint32_t)owner->face_count;
     if (owner->drawn[TRIANGLES] + owner->drawn[LINES] + owner->drawn[POINTS] == 0)
         return PHONG_OK;
     if (scene_id_count(scene) + owner->primitive_count > MAX_PRIMITIVES)
         return FAIL(error, PHONG_ERROR_LIMIT,
                     "past the limit of %d triangles, lines and points in a scene", MAX_PRIMITIVES);
     TRY(check_instance_count(scene->instance_count, error));
-    const instance placed = {affine_compose(transform, &owner->to_file), mesh_index, (uint32_t)scene->instance_names.count - 1, first_face, (uint32_t)scene_id_count(scene)};
+    const instance placed = {affine_compose(transform, &owner->to_file), mesh_index,
+                             (uint32_t)scene->instance_names.count - 1, first_face,
+                             (uint32_t)scene_id_count(scene)};
     const dvec3 size =
         dadd(affine_half_box(&placed.to_world, (dvec3){1, 1, 1}), dabs(placed.to_world.offset));
     if (!dfinite(size) || dlargest(size) > MAX_COORDINATE)
@@ -161,7 +168,7 @@ phong_status ph_scene_add_source(phong_scene *scene, mesh_source *source, const 
     uint32_t index;
     TRY(ph_scene_make_mesh(scene, source, name, workers, &index, error));
     TRY(ph_scene_begin_instance(scene, name, error));
-const phong_status status = ph_scene_place(scene, index, &as_it_is, error);
+    const phong_status status = ph_scene_place(scene, index, &as_it_is, error);
     if (status != PHONG_OK)
         return FAIL_IN(error, status, name);
     return ph_scene_require_drawn(scene, mark, name, error);

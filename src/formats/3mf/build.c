@@ -88,7 +88,7 @@ static phong_status place_mesh(document *file, const level *here, size_t place, 
     if (piece ? piece->hidden : is_component && here->owner->is_other)
         return PHONG_OK;
     TRY(ph_mesh_of_object(file, here->owner, filament, &mesh));
-if (mesh != NO_INDEX) TRY(ph_scene_begin_instance(load->scene, "", load->error));
+
     const phong_status status =
         mesh == NO_INDEX ? PHONG_OK
                          : ph_scene_place(load->scene, mesh, &here->to_world, load->error);
@@ -112,9 +112,12 @@ static phong_status place_all(document *file, object *build) {
             depth--;
             continue;
         }
-        if (depth == 1)
-            meshes = 0;
         way[depth] = descend(file, here);
+        if (depth == 1) { /* a build item */
+            meshes = 0;
+            TRY(ph_scene_begin_instance(file->load->scene, way[depth].owner->name,
+                                        file->load->error));
+        }
         if (way[depth].owner->corners.count > 0)
             TRY(place_mesh(file, &way[depth], meshes++, depth > 1));
         depth++;

@@ -60,6 +60,8 @@ static phong_status start_object(xml_reader *xml) {
     if (ph_map_find(&part->object_ids, KEY_OF(fresh.id)))
         return XML_FAIL(xml, PHONG_ERROR_FORMAT, "a second object has the id %u", fresh.id);
     NEED(ph_map_add(&part->object_ids, KEY_OF(fresh.id), part->objects.count));
+    NEED(ph_names_add(&part->object_names, ph_xml_text(xml, "name")));
+    fresh.name = part->object_names.items[part->object_names.count - 1];
     NEED(PUSH(part->objects, fresh));
     return PHONG_OK;
 }
@@ -219,6 +221,7 @@ void ph_part_free(model_part *part) {
         free(each->members.items);
         ph_names_free(&each->names);
     }
+    ph_names_free(&part->object_names);
     free(part->objects.items);
     free(part->groups.items);
     free(part->items.items);

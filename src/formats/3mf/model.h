@@ -28,6 +28,7 @@ typedef struct object_size {
 
 typedef struct object {
     struct model_part *part;
+    const char *name; /* the part owns it */
     uint32_t id;
     uint32_t group, index; /* its own property, or NO_INDEX */
     bool is_other;         /* of type "other": not to be built */
@@ -85,6 +86,7 @@ typedef struct model_part {
     reference_list items;
     char *unknown_extension; /* one that it requires, or NULL */
     phong_error error;       /* of reading it */
+    name_list object_names;
 } model_part;
 
 /* Fills a part that has only its entry, and records a failure in it. Touches nothing else. */

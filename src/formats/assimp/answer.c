@@ -3,13 +3,14 @@
 #include "formats/assimp/helper.h"
 #include "formats/textures.h"
 
-static const float FULL_HIGHLIGHT_EXPONENT = 10, MAX_AMOUNT = 1e6F;
+static const float MAX_AMOUNT = 1e6F;
 
 /* The scene's numbers for what has come so far. Each list starts with the one for "none". */
 typedef struct answer {
     helper *run;
     model_load *load;
     index_list textures, materials, meshes;
+    bool has_node;
 } answer;
 
 static phong_status fail_garbled(const answer *so_far) {
@@ -82,8 +83,8 @@ static phong_status read_material(answer *so_far) {
     const float shininess = amount_of(stated.shininess);
     phong_material material = {
         .diffuse = color_of(&stated, stated.diffuse, 1),
-        /* A strong, very wide highlight would wash the model out. */
-        .specular = color_of(&stated, stated.specular, MIN(1, shininess / FULL_HIGHLIGHT_EXPONENT)),
+
+        .specular = color_of(&stated, stated.specular, imported_specular_scale(shininess)),
         .emissive = color_of(&stated, stated.emissive, 1),
         .shininess = shininess,
         .highlight = stated.is_blinn ? PHONG_HIGHLIGHT_BLINN : PHONG_HIGHLIGHT_PHONG,
@@ -162,14 +163,22 @@ static phong_status read_mesh(answer *so_far) {
     return PHONG_OK;
 }
 
+static phong_status read_node(answer *so_far) {
+    model_load *load = so_far->load;
+    wire_name name;
+    TRY(ph_helper_receive(so_far->run, &name, sizeof name));
+    so_far->has_node = true;
+    return ph_scene_begin_instance(load->scene, text_of(&name), load->error);
+}
+
 static phong_status read_instance(answer *so_far) {
     model_load *load = so_far->load;
     wire_instance stated;
     TRY(ph_helper_receive(so_far->run, &stated, sizeof stated));
-    if (stated.mesh == 0 || stated.mesh >= so_far->meshes.count)
+    if (!so_far->has_node || stated.mesh == 0 || stated.mesh >= so_far->meshes.count)
         return fail_garbled(so_far);
-    TRY(ph_scene_begin_instance(load->scene, "", load->error));
-const phong_status status = ph_scene_place(load->scene, so_far->meshes.items[stated.mesh],
+
+    const phong_status status = ph_scene_place(load->scene, so_far->meshes.items[stated.mesh],
                                                &stated.transform, load->error);
     return status == PHONG_OK ? status : FAIL_IN(load->error, status, load->file.name);
 }
@@ -181,12 +190,11 @@ static phong_status read_damage(answer *so_far) {
 }
 
 static phong_status read_records(answer *so_far) {
-    static phong_status (*const readers[])(answer *) = {[RECORD_UP] = read_up,
-                                                        [RECORD_PICTURE] = read_picture,
-                                                        [RECORD_MESH] = read_mesh,
-                                                        [RECORD_MATERIAL] = read_material,
-                                                        [RECORD_INSTANCE] = read_instance,
-                                                        [RECORD_DAMAGED] = read_damage};
+    static phong_status (*const readers[])(answer *) = {
+        [RECORD_UP] = read_up,         [RECORD_PICTURE] = read_picture,
+        [RECORD_MESH] = read_mesh,     [RECORD_MATERIAL] = read_material,
+        [RECORD_NODE] = read_node,     [RECORD_INSTANCE] = read_instance,
+        [RECORD_DAMAGED] = read_damage};
     NEED(PUSH(so_far->textures, 0) && PUSH(so_far->materials, DEFAULT_MATERIAL) &&
          PUSH(so_far->meshes, NO_INDEX));
     for (;;) {

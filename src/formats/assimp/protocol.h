@@ -24,6 +24,7 @@ typedef enum record_kind {
     RECORD_PICTURE,  /* wire_name, uint64_t size, and the bytes; with none it is a side file */
     RECORD_MATERIAL, /* wire_material */
     RECORD_MESH,     /* wire_mesh, and its arrays */
+    RECORD_NODE,     /* wire_name; its meshes follow */
     RECORD_INSTANCE, /* wire_instance */
     RECORD_END,
     RECORD_DAMAGED, /* wire_name, which gives the cause */

@@ -63,9 +63,11 @@ static phong_status place_copies(document *doc, const placement *where, copies *
     TRY(ph_pose_read(doc, where, &given));
     TRY(build(doc, shapes, &given, &first));
     TRY(ph_copies_read(doc, all));
+    const char *name =
+        ph_json_string(doc, where->node, "name", ph_json_string(doc, where->mesh, "name", ""));
     for (size_t copy = 0; copy < all->count; copy++) {
         const affine local = ph_copy_transform(all, copy);
-TRY(in_file(doc, ph_scene_begin_instance(doc->load->scene, "", doc->load->error)));
+        TRY(in_file(doc, ph_scene_begin_instance(doc->load->scene, name, doc->load->error)));
         for (uint32_t i = 0; i < shapes->count; i++) {
             const affine to_world = is_skinned(&given, &shapes->primitives[i])
                                         ? affine_compose(&local, &given.skin->to_world)
