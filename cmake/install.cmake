@@ -10,7 +10,11 @@ install(FILES cmake/phong-config.cmake ${PROJECT_BINARY_DIR}/phong-config-versio
         DESTINATION ${package_folder})
 
 file(RELATIVE_PATH pkgconfig_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
-list(JOIN FILE_LIBRARIES_LDFLAGS " " private_flags)
+set(private_flags ${libraries})
+list(FILTER private_flags EXCLUDE REGEX "::")
+list(TRANSFORM private_flags REPLACE "^.*/lib([^/]+)\\.(so|a)$" "\\1")
+list(TRANSFORM private_flags PREPEND -l)
+list(JOIN private_flags " " private_flags)
 configure_file(cmake/phong.pc.in phong.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/phong.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -161,8 +161,7 @@ KERNEL vvec3 tilt_normal(const draw *what, const face_point *at, const uv_frame 
     const vvec3 right = sub(scale(edge1, uv2.y * inverse), scale(edge2, uv1.y * inverse));
     const vvec3 up = sub(scale(edge1, uv2.x * inverse), scale(edge2, uv1.x * inverse));
     const vvec3 T = normalize(sub(right, scale(N, dot(N, right)))), B = cross(N, T);
-    const vfloat strength =
-        map->strength * pick(at, at->faces->side); /* the back mirrors the front */
+    const vfloat strength = map->strength * map->mipmap->slope_gain * pick(at, at->faces->side); /* the back mirrors the front */
     const vfloat x = strength * texel.x, y = strength * texel.y;
     const vvec3 tilted =
         mad3(T, grey(x), mad3(B, grey(with_sign_of(y, dot(B, up))), scale(N, texel.z)));

@@ -58,8 +58,8 @@ void ph_source_free(mesh_source *source);
  * starts each message and warning. */
 phong_status ph_scene_make_mesh(phong_scene *scene, mesh_source *source, const char *name,
                                 pool *workers, uint32_t *index, phong_error *error);
-/* Starts what users know as an instance: a node, a build item or a whole file. It keeps its number
- * whether or not anything of it is drawn. */
+/* Starts what users know as an instance: a node, a placed object or a whole file. It keeps its
+ * number whether or not anything of it is drawn. */
 phong_status ph_scene_begin_instance(phong_scene *scene, const char *name, phong_error *error);
 /* Adds a mesh to that instance, whose faces it numbers on. */
 phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affine *transform,

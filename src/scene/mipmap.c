@@ -40,6 +40,7 @@ typedef struct level_job {
     const tables *lookup;
     mip_level from, to;
     bool weighted;
+float steepest; /* of heights */
 } level_job;
 
 /* Texels 2i, 2i + 1 and, if there is an odd number, 2i + 2 make texel i of the next level. */
@@ -94,18 +95,26 @@ static float height_at(const mip_level *level, int32_t x, int32_t y) {
     return (float)((texel & 255) + (texel >> 8 & 255) + (texel >> 16 & 255)) / (3 * 255);
 }
 
+/* The fall in height across two texels, to the right and upward. */
+static float4 fall_at(const mip_level *level, int32_t x, int32_t y) {
+    return (float4){height_at(level, x - 1, y) - height_at(level, x + 1, y), height_at(level, x, y + 1) - height_at(level, x, y - 1)};
+}
+
+static float steepest_fall(const mip_level *level) {
+    float4 most = {1.0F / 255, 0};
+    for (int32_t y = 0; y < level->height; y++)
+        for (int32_t x = 0; x < level->width; x++)
+            most = fmaximum4(most, fabs4(fall_at(level, x, y)));
+    return fmaxf(most[0], most[1]);
+}
+
+/* The steepest slope takes the whole range of a byte, so that gentle ones survive. */
 static void heights_to_normals(void *context, size_t begin, size_t end) {
     const level_job *job = context;
-    const mip_level *from = &job->from;
-    const double relief = 0.01 * from->width; /* in texels */
     for (int32_t y = (int32_t)begin; y < (int32_t)end; y++)
-        for (int32_t x = 0; x < from->width; x++) {
-            const dvec3 normal = dnormalize(
-                (dvec3){height_at(from, x - 1, y) - height_at(from, x + 1, y),
-                        height_at(from, x, y + 1) - height_at(from, x, y - 1), 2 / relief});
-            const dvec3 bytes = dstep((dvec3){128.5, 128.5, 128.5}, normal, 127);
-            ((uint32_t *)job->to.texels)[y * from->width + x] =
-                (uint32_t)bytes.x | (uint32_t)bytes.y << 8 | (uint32_t)bytes.z << 16 | 0xff000000;
+        for (int32_t x = 0; x < job->from.width; x++) {
+            const float4 bytes = fall_at(&job->from, x, y) * (127 / job->steepest) + 128.5F;
+            ((uint32_t *)job->to.texels)[y * job->from.width + x] = (uint32_t)bytes[0] | (uint32_t)bytes[1] << 8 | 0xffff0000;
         }
 }
 
@@ -133,12 +142,14 @@ static void run_rows(pool *workers, pool_range_task *task, level_job *job) {
 
 built_mipmap *ph_mipmap_build(const texture *picture, texture_use use, float gamma, pool *workers) {
     const bool converts = use == AS_HEIGHTS && !looks_like_normals(&picture->full);
+const float steepest = converts ? steepest_fall(&picture->full) : 0;
+const float relief = 0.01F * (float)picture->full.width; /* of white over black, in texels */
     mipmap plan = {.levels = {picture->full},
                    .level_count = 1,
                    .encoded = use <= AS_COLOR_WITH_ALPHA,
                    .weighted = use == AS_COLOR_WITH_ALPHA,
                    .has_alpha = picture->has_alpha,
-                   .level_normal = converts ? 128.0F / 255 : 0.5F};
+                   .level_normal = converts ? 128.0F / 255 : 0.5F, .slope_gain = converts ? steepest / 2 * relief : 1};
     size_t texels = converts ? padded_texels(picture->full) : 0;
     for (mip_level level = picture->full; level.width > 1 || level.height > 1;) {
         level = (mip_level){NULL, MAX(level.width / 2, 1), MAX(level.height / 2, 1)};
@@ -157,7 +168,7 @@ built_mipmap *ph_mipmap_build(const texture *picture, texture_use use, float gam
         result->levels[i].texels = next;
         next += padded_texels(plan.levels[i]);
         level_job job = {&lookup, i > 0 ? result->levels[i - 1] : picture->full, result->levels[i],
-                         plan.weighted};
+                         plan.weighted, steepest};
         run_rows(workers, i > 0 ? shrink_rows : heights_to_normals, &job);
     }
     return built;

@@ -32,7 +32,7 @@ TEST(transforms_and_trees) {
         assert_looks_like(save_nodes(FORMS[i]), tents(PLACES, 2));
         phong_scene *scene = load_with("a.glb", NULL);
         assert_int_equal(phong_scene_describe(scene).meshes, 1);
-        assert_int_equal(phong_scene_describe(scene).instances, 2);
+        assert_int_equal(phong_scene_describe(scene).instances.count, 2);
         phong_scene_destroy(scene);
     }
 }

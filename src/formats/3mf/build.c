@@ -88,10 +88,11 @@ static phong_status place_mesh(document *file, const level *here, size_t place, 
     if (piece ? piece->hidden : is_component && here->owner->is_other)
         return PHONG_OK;
     TRY(ph_mesh_of_object(file, here->owner, filament, &mesh));
+    if (mesh == NO_INDEX)
+        return PHONG_OK;
+    TRY(ph_scene_begin_instance(load->scene, here->owner->name, load->error));
 
-    const phong_status status =
-        mesh == NO_INDEX ? PHONG_OK
-                         : ph_scene_place(load->scene, mesh, &here->to_world, load->error);
+    const phong_status status = ph_scene_place(load->scene, mesh, &here->to_world, load->error);
     return status == PHONG_OK ? status : FAIL_IN(load->error, status, load->file.name);
 }
 
@@ -112,12 +113,9 @@ static phong_status place_all(document *file, object *build) {
             depth--;
             continue;
         }
-        way[depth] = descend(file, here);
-        if (depth == 1) { /* a build item */
+        if (depth == 1)
             meshes = 0;
-            TRY(ph_scene_begin_instance(file->load->scene, way[depth].owner->name,
-                                        file->load->error));
-        }
+        way[depth] = descend(file, here);
         if (way[depth].owner->corners.count > 0)
             TRY(place_mesh(file, &way[depth], meshes++, depth > 1));
         depth++;
