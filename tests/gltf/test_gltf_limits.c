@@ -17,7 +17,7 @@ static char *repeated(const char *element, int count) {
 static void assert_counts(const char *path, uint64_t triangles, size_t instances) {
     phong_scene *scene = load_with(path, &(phong_load_options){.threads = 2});
     assert_int_equal(phong_scene_describe(scene).triangles, triangles);
-    assert_int_equal(phong_scene_describe(scene).instances.count, instances);
+    assert_int_equal(phong_scene_describe(scene).meshes, instances);
     phong_scene_destroy(scene);
 }
 
