@@ -13,13 +13,11 @@ static uint32_t *take(uint32_t **array) {
 
 static void store_positions(void *context, size_t begin, size_t end) {
     const draft *work = context;
-    const dvec3 origin = work->mesh->to_file.offset;
-    const double scale = 1 / work->mesh->to_file.rows[0].x;
-    float *stored = draft_attribute(work, POSITIONS)->values;
-    for (size_t i = begin; i < end; i++) {
-        const dvec3 moved = dscale(dsub(source_position(work->source, i), origin), scale);
-        dvec3_store(dadd(moved, (dvec3){0}), stored + 3 * i); /* adding 0 turns -0 into 0 */
-    }
+    const mesh owner = *work->mesh;
+    const mesh_source source = *work->source;
+    for (size_t i = begin; i < end; i++)
+        fstore(as_stored(&owner, source_position(&source, i)),
+               owner.geometry.attributes[POSITIONS].values + 3 * i);
 }
 
 /* Narrows doubles from the end, giving their memory back on the way, and so needs little extra. */

@@ -47,6 +47,12 @@ static inline dvec3 source_position(const mesh_source *source, size_t index) {
     return (dvec3){xyz[0], xyz[1], xyz[2]};
 }
 
+/* Adding 0 turns -0 into 0, which welding must not tell apart. */
+static inline float4 as_stored(const mesh *owner, dvec3 position) {
+    const dvec3 moved = dscale(dsub(position, owner->to_file.offset), 1 / owner->to_file.rows[0].x);
+    return (float4){(float)moved.x, (float)moved.y, (float)moved.z} + 0;
+}
+
 static inline uint32_t primitives_in_face(uint32_t size) { return size < 3 ? 1 : size - 2; }
 
 static inline primitive_kind kind_of_face(uint32_t size) {

@@ -6,26 +6,31 @@
 typedef struct local_gauge {
     affine rows;
     double radial;
-bool spherical;
+    bool spherical;
 } local_gauge;
 
 static local_gauge localize(const gauge *along, const instance *placed) {
     const dvec3 across = dperpendicular(along->axis);
-    const affine rows = along->spherical ? affine_scaling(1, (dvec3){0}) : (affine){{along->direction, across, dcross(along->axis, across)}};
+    const affine rows = along->spherical
+                            ? affine_scaling(1, (dvec3){0})
+                            : (affine){{along->direction, across, dcross(along->axis, across)}};
     affine from_origin = placed->to_world;
     from_origin.offset = dsub(from_origin.offset, along->origin);
     return (local_gauge){affine_compose(&rows, &from_origin), along->radial, along->spherical};
 }
 
 static double combine(const local_gauge *along, dvec3 p) {
-    if (along->spherical) return dlength(p);
-return along->radial > 0 ? p.x + along->radial * sqrt(p.y * p.y + p.z * p.z) : p.x;
+    if (along->spherical)
+        return dlength(p);
+    return along->radial > 0 ? p.x + along->radial * sqrt(p.y * p.y + p.z * p.z) : p.x;
 }
 
 static double upper_bound(const local_gauge *along, const cluster *group) {
     const dvec3 centre = affine_point(&along->rows, dvec3_from(group->centre));
     const dvec3 half = affine_half_box(&along->rows, dvec3_from(group->half));
-    return combine(along, dadd((dvec3){along->spherical ? fabs(centre.x) : centre.x, fabs(centre.y), fabs(centre.z)}, half));
+    return combine(along, dadd((dvec3){along->spherical ? fabs(centre.x) : centre.x, fabs(centre.y),
+                                       fabs(centre.z)},
+                               half));
 }
 
 static double cluster_reach(const local_gauge *along, const mesh *owner, const cluster *group,
@@ -44,6 +49,8 @@ static double cluster_reach(const local_gauge *along, const mesh *owner, const c
 static double instance_reach(const phong_scene *scene, const instance *placed, const gauge *along,
                              double at_least) {
     const mesh *owner = &scene->meshes[placed->mesh];
+    if (owner->cluster_count == 0)
+        return at_least;
     const local_gauge local = localize(along, placed);
     const cluster *best = NULL, *past = owner->clusters + owner->cluster_count;
     double best_bound = at_least;

@@ -79,24 +79,25 @@ dbox ph_mesh_bounds(const mesh *owner, const affine *transform, dbox others) {
     return others;
 }
 
-static dvec3 corner_position(const mesh_source *source, size_t corner) {
-    return source_position(source, source->corners ? source->corners[corner] : corner);
-}
-
 typedef struct face_check {
     bool finite, has_area;
 } face_check;
 
-static face_check check_face(const mesh_source *source, size_t face) {
+/* The area must survive the positions' rounding to floats. */
+static face_check check_face(const mesh *owner, size_t face) {
+    const mesh_source *source = owner->source;
     const uint32_t first = source_face_start(source, face),
                    past = source_face_start(source, face + 1);
-    const dvec3 start = corner_position(source, first);
-    face_check result = {dfinite(start), false};
-    for (uint32_t corner = first + 1; corner < past; corner++) {
-        const dvec3 position = corner_position(source, corner);
-        result.finite &= dfinite(position);
-        result.has_area |=
-            !dzero(dcross(dsub(corner_position(source, corner - 1), start), dsub(position, start)));
+    face_check result = {true, false};
+    float4 start = {0}, edge = {0};
+    for (uint32_t corner = first; corner < past; corner++) {
+        const float4 position = as_stored(
+            owner, source_position(source, source->corners ? source->corners[corner] : corner));
+        start = corner == first ? position : start;
+        const float4 normal = fnormalize(fcross(edge, position - start));
+        result.finite &= isfinite(position[0] + position[1] + position[2]) != 0;
+        result.has_area |= fdot(normal, normal) > 0;
+        edge = position - start;
     }
     return result;
 }
@@ -126,7 +127,7 @@ static bool count_faces(mesh *owner, bool all_finite) {
                            (part){(uint32_t)owner->primitive_count, material, kind}))
             return false;
         const bool needs_check = !all_finite || (!any_area && kind == TRIANGLES);
-        const face_check check = needs_check ? check_face(source, face) : (face_check){true, false};
+        const face_check check = needs_check ? check_face(owner, face) : (face_check){true, false};
         alike = needs_check || source->face_starts || source->face_materials
                     ? 1
                     : source->face_count - face;
@@ -162,5 +163,5 @@ bool ph_mesh_survey(mesh *owner, pool *workers) {
     owner->to_file = choose_storage(owner->bounds);
     owner->vertex_count = owner->source->position_count;
     owner->face_count = owner->source->face_count;
-return count_faces(owner, all_finite);
+    return count_faces(owner, all_finite);
 }

@@ -17,7 +17,7 @@ static char *repeated(const char *element, int count) {
 static void assert_counts(const char *path, uint64_t triangles, size_t instances) {
     phong_scene *scene = load_with(path, &(phong_load_options){.threads = 2});
     assert_int_equal(phong_scene_describe(scene).triangles, triangles);
-    assert_int_equal(phong_scene_describe(scene).meshes, instances);
+    assert_int_equal(phong_scene_describe(scene).instances.count, instances);
     phong_scene_destroy(scene);
 }
 
@@ -110,7 +110,7 @@ TEST(many_primitives_on_one_long_accessor_are_drawn) {
     asset file = {0};
     ADD(&file, FLOAT, 3, positions);
     ADD(&file, UINT, 1, TENT_INDICES);
-    assert_counts(save(&file, "a.glb", "'meshes':[{'primitives':[%s]}]", primitives), 40000, 10000);
+    assert_counts(save(&file, "a.glb", "'meshes':[{'primitives':[%s]}]", primitives), 40000, 1);
     free(primitives);
 }
 
