@@ -7,16 +7,18 @@ enum { HELP_COLUMN = 34 };
 static const char USAGE[] =
     "Usage: phong render MODEL... [-o FILE] [OPTION...]   draw models as one scene\n"
     "       phong info MODEL... [--json] [OPTION...]      counts, bounds, materials, warnings\n"
+    "       phong batch INPUT... -o DIR [OPTION...]       every model in folders; resumable\n"
     "\n"
     "A model is a glTF, GLB, OBJ, STL, PLY, OFF, 3MF, FBX, DAE or 3DS file, - for standard input,\n"
     "or one of @sphere, @torus, @cube, @knot and @plane; @sphere:8 sets the number of segments.\n"
     "Of an option's choices, the first is the default.\n";
 
-static const char RENDER_NOTES[] =
-    "\n"
-    "A COLOR is '#rrggbb' in sRGB, or R,G,B or one grey number in linear light.\n"
-    "\n"
-    "Examples:\n"
+static const char BATCH_EXAMPLES[] =
+    "  phong batch models -o thumbnails -s 256\n"
+    "  phong batch models -o out --views 24 --layout sphere --normalize -s 512 \\\n"
+    "      --passes color,depth --save-cameras nerfstudio\n";
+
+static const char RENDER_EXAMPLES[] =
     "  phong render part.stl\n"
     "  phong render chair.obj -o chair.jpg -s 1920x1080 --views 12\n"
     "  phong render @sphere --shading gouraud --material \"diffuse=#cc5533 shininess=40\" \\\n"
@@ -58,10 +60,11 @@ static void print_keys(const char *option, const setting *keys) {
 void ph_print_help(job_command command) {
     printf("%s", USAGE);
     print_options(command);
-    if (command == JOB_RENDER) {
+    if (command != JOB_INFO) {
         print_keys("material", PH_MATERIAL_KEYS);
         print_keys("light", PH_LIGHT_KEYS);
-        printf("%s", RENDER_NOTES);
+        puts("\nA COLOR is '#rrggbb' in sRGB, or R,G,B or one grey number in linear light.");
+        printf("\nExamples:\n%s", command == JOB_BATCH ? BATCH_EXAMPLES : RENDER_EXAMPLES);
     }
     puts("\nExit status: 0 done, 1 an input or output failed, 2 wrong usage.");
 }

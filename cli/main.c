@@ -1,4 +1,5 @@
 #include "arguments.h"
+#include "batch.h"
 #include "help.h"
 #include "job/job.h"
 #include "job/suggest.h"
@@ -10,15 +11,16 @@
 
 enum { EXIT_USAGE = 2 };
 
-/* Starts in the order of job_command. */
-#define FIRST_WORDS "render|info|help|version"
-enum { WORD_HELP = JOB_INFO + 1, WORD_VERSION };
+/* In the order of job_command. */
+#define COMMANDS "render|info|batch"
+#define FIRST_WORDS COMMANDS "|help|version"
+enum { WORD_HELP = JOB_BATCH + 1, WORD_VERSION };
 
 static phong_status read_command_line(int count, char **words, job_command *command,
                                       job_options *options, phong_error *error) {
     if (count < 2)
         return FAIL(error, PHONG_ERROR_ARGUMENT,
-                    "try 'phong render MODEL', 'phong info MODEL' or 'phong --help'");
+                    "try 'phong render MODEL', 'phong batch FOLDER -o DIR' or 'phong --help'");
     const char *name = strcmp(words[1], "-h") == 0 ? "help" : words[1];
     if (strcmp(name, "--help") == 0 || strcmp(name, "--version") == 0)
         name += 2;
@@ -27,24 +29,31 @@ static phong_status read_command_line(int count, char **words, job_command *comm
     options->help = index == WORD_HELP;
     options->version = index == WORD_VERSION;
     if (options->help || options->version) {
-        *command = count > 2 && strcmp(words[2], "info") == 0 ? JOB_INFO : JOB_RENDER;
+        if (count > 2 && ph_find_choice(words[2], COMMANDS, "command", &index, error) == PHONG_OK)
+            *command = (job_command)index;
         return PHONG_OK;
     }
     *command = (job_command)index;
     return ph_parse_arguments(*command, count - 1, words + 1, options, error);
 }
 
+static phong_status run_command(const job_options *options, phong_error *error) {
+    if (options->command == JOB_INFO)
+        return ph_run_info(options, stdout, error);
+    if (options->command == JOB_BATCH)
+        return ph_run_batch(options, error);
+    return ph_run_render(options, stderr, error);
+}
+
 static phong_status run(int count, char **words, job_options *options, phong_error *error) {
-    job_command command = JOB_RENDER;
-    TRY(read_command_line(count, words, &command, options, error));
+    TRY(read_command_line(count, words, &options->command, options, error));
     if (options->help) {
-        ph_print_help(command);
+        ph_print_help(options->command);
     } else if (options->version) {
         puts("phong " PHONG_VERSION);
     } else {
         TRY(ph_finish_options(options, error));
-        TRY(command == JOB_INFO ? ph_run_info(options, stdout, error)
-                                : ph_run_render(options, stderr, error));
+        TRY(run_command(options, error));
     }
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         return FAIL(error, PHONG_ERROR_FILE, "standard output: cannot write: %s", strerror(errno));

@@ -35,7 +35,7 @@ endfunction()
 
 set(folders scene render)
 if(PHONG_FILES)
-  list(APPEND folders opengl image formats gltf 3mf assimp fuzz command)
+  list(APPEND folders opengl image formats gltf 3mf assimp fuzz command batch)
 endif()
 foreach(folder ${folders})
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)

@@ -23,6 +23,13 @@ static const model_format FORMATS[] = {
     {".off", {0, 0, 1}, ph_is_off, ph_read_off},    {".obj", {0, 1, 0}, ph_is_obj, ph_read_obj},
 };
 
+bool ph_has_model_extension(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (word_ends(word_of(name), FORMATS[i].extension))
+            return true;
+    return false;
+}
+
 /* The extension decides, unless the contents are plainly of another format. */
 static const model_format *match_format(const input *file, text head) {
     const model_format *named = NULL, *recognised = NULL;

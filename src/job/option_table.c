@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 
 static phong_status set_format(const setting *self, const char *text, void *field,
                                phong_error *error) {
@@ -125,6 +126,38 @@ static phong_status check_device(const setting *self, const char *text, void *fi
     return ph_set_choice(self, text, &index, error);
 }
 
+/* Shard N of N is shard 0, so that an array of jobs may count from either 0 or 1. */
+static phong_status set_shard(const setting *self, const char *text, void *field,
+                              phong_error *error) {
+    char index[16];
+    const char *slash = strchrnul(text, '/');
+    job_shard *shard = field;
+    if (!*slash || snprintf(index, sizeof index, "%.*s", (int)(slash - text), text) > 10 ||
+        ph_set_integer(self, index, &shard->index, error) != PHONG_OK ||
+        ph_set_integer(self, slash + 1, &shard->count, error) != PHONG_OK || shard->count == 0 ||
+        shard->index > shard->count)
+        return FAIL_VALUE(error, "I/N, with I from 0 to N - 1, or from 1 to N", text);
+    shard->index %= shard->count;
+    return PHONG_OK;
+}
+
+static phong_status set_memory(const setting *self, const char *text, void *field,
+                               phong_error *error) {
+    static const char *const UNITS[] = {"m", "mb", "mib", "g", "gb", "gib", "t", "tb", "tib"};
+    (void)self;
+    const size_t length = strspn(text, "0123456789.");
+    char digits[32];
+    double number = 0;
+    (void)snprintf(digits, sizeof digits, "%.*s", (int)length, text);
+    for (size_t i = 0; ph_parse_numbers(digits, &number, 1) && i < COUNT_OF(UNITS); i++) {
+        if (number > 0 && strcasecmp(text + length, UNITS[i]) == 0) {
+            *(double *)field = ldexp(number, 20 + 10 * (int)(i / 3));
+            return PHONG_OK;
+        }
+    }
+    return FAIL_VALUE(error, "a size with a unit, such as 500M or 1.5G", text);
+}
+
 #define AT(field) offsetof(job_options, field)
 
 enum {
@@ -138,7 +171,7 @@ enum {
 /* Where there are choices, the first is the default. */
 /* clang-format off */
 const job_option PH_OPTIONS[] = {
-    {{"output", "FILE", "default: the model's name, here; - is standard output",
+    {{"output", "FILE", "default: the model's name, here; - is standard output; a folder for batch",
       ph_set_text, AT(output)}, 'o', DRAWING, "Output"},
     {{"format", IMAGE_FORMAT_NAMES, "default: by the extension; raw is RGBA, top row first",
       set_format, AT(encoding.format)}, 0, DRAWING},
@@ -215,6 +248,16 @@ const job_option PH_OPTIONS[] = {
 
     {{"list", "FILE", "more inputs, one on each line; - is standard input",
       ph_set_text, AT(batch.list)}, 0, BATCH, "Batches"},
+    {{"root", "DIR", "the folder that the output mirrors; default: from the inputs",
+      ph_set_text, AT(batch.root)}, 0, BATCH},
+    {{"shard", "I/N", "do only part I of N, counting from 0 or from 1",
+      set_shard, AT(batch.shard), {0, 1e6}}, 0, BATCH},
+    {{"timeout", "SECONDS", "for each model; default 600, and 0 is none",
+      ph_set_double, AT(batch.timeout), {0, INFINITY}}, 0, BATCH},
+    {{"memory", "SIZE", "for all workers, like 8G; default: 3/4 of what there is",
+      set_memory, AT(batch.memory)}, 0, BATCH},
+    {{"skip-failed", NULL, "do not try again what failed and has not changed",
+      ph_set_flag, AT(batch.skip_failed)}, 0, BATCH},
 
     {{"threads", "N", "default: all usable cores",
       ph_set_integer, AT(load.threads), {1, MAX_THREADS}}, 0, ALL, "Running"},

@@ -6,7 +6,8 @@ static const struct {
                 {"crease", "180"}, {"quads", "split"}, {"mtl", "literal"},  {"ambient", "0"}};
 
 job_options ph_default_options(void) {
-    return (job_options){.view = {.width = 1024, .height = 1024, .samples = 4},
+    return (job_options){.batch.timeout = 600,
+                         .view = {.width = 1024, .height = 1024, .samples = 4},
                          .framing = phong_default_framing(),
                          .turns = 1};
 }

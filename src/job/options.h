@@ -19,9 +19,17 @@ typedef struct optional_color {
     bool is_set;
 } optional_color;
 
+typedef struct job_shard {
+    int index, count; /* both 0 for the whole batch */
+} job_shard;
+
 /* What only `phong batch` takes. */
 typedef struct batch_options {
-    const char *list;
+    const char *list, *root;
+    job_shard shard;
+    double timeout; /* seconds for each model, or 0 for no limit */
+    double memory;  /* bytes; 0 leaves it to the machine */
+    bool skip_failed;
 } batch_options;
 
 typedef struct job_options {

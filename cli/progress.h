@@ -1,0 +1,20 @@
+/* A batch's progress on standard error: a bar on a terminal, and otherwise a line for each model.
+ */
+#ifndef PHONG_CLI_PROGRESS_H
+#define PHONG_CLI_PROGRESS_H
+
+#include "batch/schedule.h"
+
+typedef struct progress_display {
+    bool is_terminal;
+} progress_display;
+
+progress_display ph_progress_start(void);
+
+/* A batch_watcher's report, whose context is the display. */
+void ph_progress_report(void *display, const batch_progress *progress, const model_record *record);
+
+/* Replaces the bar with the totals. */
+void ph_progress_end(const progress_display *display, const batch_progress *progress);
+
+#endif
