@@ -12,11 +12,20 @@
 typedef enum image_format { IMAGE_PNG, IMAGE_PPM, IMAGE_JPEG, IMAGE_WEBP, IMAGE_RAW } image_format;
 typedef enum image_compression { COMPRESS_FAST, COMPRESS_SMALL } image_compression;
 
+typedef enum png_channels {
+    PNG_FEWEST, /* RGBA, or RGB if every pixel is opaque */
+    PNG_RGBA,
+    PNG_RGB,
+    PNG_GREY,   /* the image has one byte for each pixel, and gives its stride */
+    PNG_GREY_16 /* the same with two, the high one first */
+} png_channels;
+
 typedef struct image_encoding {
     image_format format;
     image_compression compression;
     int quality; /* 1 to 100; by default 90 for JPEG, and lossless for WebP */
     float gamma; /* the view's */
+    png_channels channels;
 } image_encoding;
 
 /* The extension of the path's last name, from its dot; the path's end if there is none. */

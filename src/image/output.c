@@ -156,14 +156,10 @@ phong_status ph_output_write(output_file *output, const void *bytes, size_t coun
     return PHONG_OK;
 }
 
-/* Only rename() replaces a file in one step, and it needs a name to start from. */
-static bool give_name(output_file *output) {
-    if (output->temporary[0])
-        return true;
+static bool link_unnamed(const output_file *output, const char *path) {
     char open_file[32];
     (void)snprintf(open_file, sizeof open_file, DESCRIPTORS "/%d", output->descriptor);
-    return choose_temporary_name(output, output->temporary) &&
-           linkat(AT_FDCWD, open_file, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
+    return linkat(AT_FDCWD, open_file, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
 static bool close_descriptor(output_file *output) {
@@ -172,10 +168,22 @@ static bool close_descriptor(output_file *output) {
     return descriptor < 0 || close(descriptor) == 0;
 }
 
+/* A new file takes its name at once. Only rename() replaces one in a single step, and that needs a
+ * name to start from. */
+static bool put_in_place(output_file *output) {
+    if (!output->temporary[0] && link_unnamed(output, output->target)) {
+        memcpy(output->temporary, output->target,
+               strlen(output->target) + 1); /* to go if closing fails */
+        return close_descriptor(output);
+    }
+    if (!output->temporary[0] && !(choose_temporary_name(output, output->temporary) &&
+                                   link_unnamed(output, output->temporary)))
+        return false;
+    return close_descriptor(output) && rename(output->temporary, output->target) == 0;
+}
+
 phong_status ph_output_commit(output_file *output, phong_error *error) {
-    const bool done = output->in_place ? close_descriptor(output)
-                                       : give_name(output) && close_descriptor(output) &&
-                                             rename(output->temporary, output->target) == 0;
+    const bool done = output->in_place ? close_descriptor(output) : put_in_place(output);
     const phong_status status = done ? PHONG_OK : fail_to_write(output->name, error);
     if (done)
         output->temporary[0] = '\0';

@@ -10,6 +10,7 @@
 enum {
     FILTER_NONE = 0,
     FILTER_UP = 2,
+    COLOR_GREY = 0,
     COLOR_RGB = 2,
     COLOR_RGBA = 6,
     STRIP_BYTES = 1 << 17, /* small enough to stay in cache between filter and deflate */
@@ -20,9 +21,17 @@ enum {
 
 /* ---- Rows ---- */
 
+static const struct {
+    uint8_t bits, color;
+    size_t image_bytes, file_bytes; /* of a pixel */
+} LAYOUTS[] = {[PNG_RGBA] = {8, COLOR_RGBA, 4, 4},
+               [PNG_RGB] = {8, COLOR_RGB, 4, 3},
+               [PNG_GREY] = {8, COLOR_GREY, 1, 1},
+               [PNG_GREY_16] = {16, COLOR_GREY, 2, 2}};
+
 typedef struct png_rows {
     const phong_image *image;
-    bool opaque;
+    png_channels channels;
     size_t count, bytes_each; /* a row starts with the number of its filter */
 } png_rows;
 
@@ -46,17 +55,18 @@ static size_t filter_room(const png_rows *rows, size_t count) {
 
 static void filter_rows(const png_rows *rows, size_t first, size_t count, uint8_t *restrict out) {
     const size_t width = (size_t)rows->image->width;
+    const size_t row_bytes = width * LAYOUTS[rows->channels].image_bytes;
     for (size_t y = first; y < first + count; y++, out += rows->bytes_each) {
         const uint8_t *row = image_row(rows->image, y);
         out[0] = y ? FILTER_UP : FILTER_NONE;
         if (y) {
             const uint8_t *above = image_row(rows->image, y - 1);
-            for (size_t i = 0; i < 4 * width; i++)
+            for (size_t i = 0; i < row_bytes; i++)
                 out[1 + i] = (uint8_t)(row[i] - above[i]);
         } else {
-            memcpy(out + 1, row, 4 * width);
+            memcpy(out + 1, row, row_bytes);
         }
-        if (rows->opaque)
+        if (rows->channels == PNG_RGB)
             drop_alpha(out + 1, out + 1, width);
     }
 }
@@ -173,7 +183,7 @@ static bool append_chunk(byte_buffer *file, const char type[4], const void *data
 
 static bool append_header(byte_buffer *file, const png_rows *rows) {
     const uint32_t size[] = {htonl((uint32_t)rows->image->width), htonl((uint32_t)rows->count)};
-    uint8_t header[13] = {[8] = 8, [9] = rows->opaque ? COLOR_RGB : COLOR_RGBA};
+    uint8_t header[13] = {[8] = LAYOUTS[rows->channels].bits, [9] = LAYOUTS[rows->channels].color};
     memcpy(header, size, sizeof size);
     return bytes_append(file, "\x89PNG\r\n\x1a\n", 8) &&
            append_chunk(file, "IHDR", header, sizeof header);
@@ -193,9 +203,11 @@ static bool append_gamma(byte_buffer *file, float gamma) {
 
 phong_status ph_encode_png(const phong_image *image, const image_encoding *encoding, pool *workers,
                            byte_buffer *file, phong_error *error) {
-    const bool opaque = is_opaque(image);
-    const png_rows rows = {image, opaque, (size_t)image->height,
-                           1 + (opaque ? 3 : 4) * (size_t)image->width};
+    png_channels channels = encoding->channels;
+    if (channels == PNG_FEWEST)
+        channels = is_opaque(image) ? PNG_RGB : PNG_RGBA;
+    const png_rows rows = {image, channels, (size_t)image->height,
+                           1 + LAYOUTS[channels].file_bytes * (size_t)image->width};
     byte_buffer zlib = {0};
     bool whole = encoding->compression == COMPRESS_SMALL ? compress_small(&rows, &zlib)
                                                          : compress_fast(&rows, workers, &zlib);

@@ -1,31 +1,35 @@
-/* The memory for the views that are drawn and encoded together, used again for each group. */
+/* The views that are drawn, encoded and written together, in memory that each group uses again. */
 #ifndef PHONG_JOB_GROUP_H
 #define PHONG_JOB_GROUP_H
 
-#include "job/options.h"
+#include "job/destination.h"
+#include "job/views.h"
 
-typedef struct encoded_picture {
-    byte_buffer file;
+typedef struct pass_file {
+    pass_pixels pixels;
+    file_parts parts;
     phong_error error;
-} encoded_picture;
+} pass_file;
 
-/* Each array has capacity items, of which count are in use. */
 typedef struct view_group {
-    size_t count, capacity;
-    size_t frame_bytes;
-    uint8_t *pixels; /* frame after frame, as raw output has them */
+    destination *destination;
+    size_t first, count, capacity; /* of views */
+    size_t passes;
+    uint8_t *memory;
     phong_camera *cameras;
     phong_view *views; /* of those cameras */
-    phong_image *images;
-    encoded_picture *encoded;
-    const image_encoding *encoding;
+    phong_passes *targets;
+    pass_file *files; /* each pass of each view */
 } view_group;
 
 /* The caller frees the group, also after a failure. */
-phong_status ph_group_create(view_group *group, const job_options *options, int threads,
-                             phong_error *error);
+phong_status ph_group_create(view_group *group, destination *to, int threads, phong_error *error);
 void ph_group_free(view_group *group);
 
+/* Takes as many views as fit, from that number on. */
+phong_status ph_group_aim(view_group *group, const view_plan *plan, size_t first,
+                          phong_error *error);
 phong_status ph_group_encode(view_group *group, pool *workers, phong_error *error);
+phong_status ph_group_write(view_group *group, pool *workers, phong_error *error);
 
 #endif

@@ -25,9 +25,6 @@ typedef struct job_record {
 
 void ph_record_free(job_record *record);
 
-/* Whether a model's files go in a folder: there are several views, or camera files. */
-bool ph_writes_folder(const job_options *options);
-
 /* Draws one model, in place of the options' models and output, and prints nothing. It makes the
  * task's folder, but not the folders above. After a failure, the record has what is known. */
 phong_status ph_render_model(const job_options *options, phong_renderer *renderer,

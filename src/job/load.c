@@ -11,8 +11,8 @@ void ph_write_line(FILE *stream, const char *label, const char *text) {
     (void)fprintf(stream, "%s%s\n", label, line);
 }
 
-static phong_status warn(const job_options *options, FILE *messages, job_record *record,
-                         const char *warning, phong_error *error) {
+phong_status ph_warn(const job_options *options, FILE *messages, job_record *record,
+                     const char *warning, phong_error *error) {
     if (options->strict)
         return FAIL(error, PHONG_ERROR_FORMAT, "%s (an error under --strict)", warning);
     if (messages)
@@ -34,10 +34,13 @@ phong_status ph_load_models(const job_options *options, FILE *messages, job_reco
     for (size_t i = 0; record && i < info.inputs.count; i++)
         if (!ph_names_add(&record->inputs, info.inputs.items[i]))
             return FAIL_MEMORY(error);
+    if (record && options->cameras_path && !ph_names_add(&record->inputs, options->cameras_path))
+        return FAIL_MEMORY(error);
     for (size_t i = 0; i < info.warnings.count; i++)
-        TRY(warn(options, messages, record, info.warnings.items[i], error));
+        TRY(ph_warn(options, messages, record, info.warnings.items[i], error));
     if (options->rig == RIG_FILE && info.lights == 0)
-        return warn(options, messages, record,
-                    "--lights file: the models have no lights, so the studio rig stands in", error);
+        return ph_warn(options, messages, record,
+                       "--lights file: the models have no lights, so the studio rig stands in",
+                       error);
     return PHONG_OK;
 }

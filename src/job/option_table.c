@@ -3,6 +3,7 @@
 #include "job/suggest.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -73,8 +74,9 @@ static phong_status set_background(const setting *self, const char *text, void *
     return set_optional_color(self, text, field, error);
 }
 
-static phong_status set_mtl(const setting *self, const char *text, void *field,
-                            phong_error *error) {
+/* For a bool, which the second of two choices sets. */
+static phong_status set_either(const setting *self, const char *text, void *field,
+                               phong_error *error) {
     int index = 0;
     TRY(ph_set_choice(self, text, &index, error));
     *(bool *)field = index == 1;
@@ -107,6 +109,43 @@ static phong_status set_ortho(const setting *self, const char *text, void *field
     camera->ortho = true;
     camera->ortho_height = 0;
     return text ? ph_set_double(self, text, &camera->ortho_height, error) : PHONG_OK;
+}
+
+static phong_status set_passes(const setting *self, const char *text, void *field,
+                               phong_error *error) {
+    unsigned *passes = field;
+    (void)self;
+    for (*passes = 0;; text += strspn(text + 1, " ") + 1) {
+        char name[96];
+        int pass = 0;
+        const size_t length = strcspn(text, ",");
+        (void)snprintf(name, sizeof name, "%.*s", (int)MIN(length, sizeof name - 1), text);
+        TRY(ph_find_choice(name, "color|depth|normal|mask|albedo|id", "pass", &pass, error));
+        *passes |= 1U << pass;
+        text += length;
+        if (!*text)
+            return PHONG_OK;
+    }
+}
+
+static phong_status set_intrinsics(const setting *self, const char *text, void *field,
+                                   phong_error *error) {
+    double k[4];
+    (void)self;
+    if (ph_parse_numbers(text, k, 4) != 4 || k[0] <= 0 || k[1] <= 0)
+        return FAIL_VALUE(error, "FX,FY,CX,CY, with positive focal lengths", text);
+    *(phong_intrinsics *)field = (phong_intrinsics){k[0], k[1], k[2], k[3]};
+    return PHONG_OK;
+}
+
+static phong_status set_seed(const setting *self, const char *text, void *field,
+                             phong_error *error) {
+    (void)self;
+    errno = 0;
+    *(uint64_t *)field = strtoull(text, NULL, 10);
+    if (!*text || text[strspn(text, "0123456789")] || errno)
+        return FAIL_VALUE(error, "a whole number from 0, of at most 64 bits", text);
+    return PHONG_OK;
 }
 
 static phong_status set_isa(const setting *self, const char *text, void *field,
@@ -193,7 +232,7 @@ const job_option PH_OPTIONS[] = {
     {{"up", "+y|-y|+z|-z|+x|-x|X,Y,Z", "the model's up axis; default: by its format",
       set_up, AT(up)}, 0, ALL, "Model"},
     {{"mtl", "auto|literal", "read MTL as exporters mean it, or to the letter",
-      set_mtl, AT(load.literal_mtl)}, 0, ALL},
+      set_either, AT(load.literal_mtl)}, 0, ALL},
     {{"plate", "N|all", "of a slicer's 3MF; default: the first, or all for info",
       set_plate, AT(load.plate), {1, INT_MAX}}, 0, ALL},
     {{"asset-root", "DIR", "let models read side files under this folder too",
@@ -245,6 +284,25 @@ const job_option PH_OPTIONS[] = {
       ph_set_double, AT(framing.camera.far), {0, INFINITY, true}}, 0, DRAWING},
     {{"views", "N", "cameras evenly round the up axis, as NAME_000.png and so on",
       ph_set_integer, AT(turns), {1, 1e9}}, 0, DRAWING},
+
+    {{"passes", "PASS,...", "color, depth, normal, mask, albedo, id; default color",
+      set_passes, AT(passes)}, 0, DRAWING, "Datasets"},
+    {{"depth-scale", "S", "write round(depth x S) as 16-bit PNG, not floats as .npy",
+      ph_set_double, AT(depth_scale), {0, INFINITY, true}}, 0, DRAWING},
+    {{"normal-space", "camera|world", "the axes of the normal pass",
+      set_either, AT(view.world_normals)}, 0, DRAWING},
+    {{"layout", "orbit|sphere|random", "of --views; random takes MIN:MAX for angles and distance",
+      ph_set_choice, AT(layout)}, 0, DRAWING},
+    {{"seed", "N", "with the model's name, it chooses random views; default 0",
+      set_seed, AT(seed)}, 0, DRAWING},
+    {{"normalize", NULL, "centre the model, with its longest side 1 and Z up",
+      ph_set_flag, AT(normalize)}, 0, DRAWING},
+    {{"intrinsics", "FX,FY,CX,CY", "in pixels, with the first pixel's centre at 0,0",
+      set_intrinsics, AT(framing.camera.intrinsics)}, 0, DRAWING},
+    {{"cameras", "FILE", "the views of a transforms.json, from NeRF or nerfstudio",
+      ph_set_text, AT(cameras_path)}, 0, DRAWING},
+    {{"save-cameras", "none|nerfstudio|nerf|zero123|opencv", "write camera files beside the pictures",
+      ph_set_choice, AT(dialect)}, 0, DRAWING},
 
     {{"list", "FILE", "more inputs, one on each line; - is standard input",
       ph_set_text, AT(batch.list)}, 0, BATCH, "Batches"},

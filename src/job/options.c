@@ -1,5 +1,8 @@
 #include "job/options.h"
 
+#include "job/dialects.h"
+#include "job/views.h"
+
 static const struct {
     const char *name, *value;
 } TEXTBOOK[] = {{"gamma", "none"}, {"samples", "1"},   {"background", "0"}, {"normals", "uniform"},
@@ -9,7 +12,8 @@ job_options ph_default_options(void) {
     return (job_options){.batch.timeout = 600,
                          .view = {.width = 1024, .height = 1024, .samples = 4},
                          .framing = phong_default_framing(),
-                         .turns = 1};
+                         .turns = 1,
+                         .passes = 1 << PASS_COLOR};
 }
 
 void ph_options_free(job_options *options) {
@@ -18,6 +22,7 @@ void ph_options_free(job_options *options) {
     free(options->azimuths.items);
     free(options->elevations.items);
     free(options->distances.items);
+    ph_cameras_free(&options->cameras);
 }
 
 const job_option *ph_find_option(const char *name) {
@@ -46,6 +51,68 @@ static phong_status apply_preset(job_options *options, phong_error *error) {
     return PHONG_OK;
 }
 
+/* The others end with NULL. */
+static phong_status exclude(const job_options *options, const char *name, const char *const *others,
+                            phong_error *error) {
+    for (; was_given(options, name) && *others; others++)
+        if (was_given(options, *others))
+            return FAIL(error, PHONG_ERROR_ARGUMENT, "--%s cannot go with --%s", name, *others);
+    return PHONG_OK;
+}
+
+static phong_status check_layout(const job_options *options, phong_error *error) {
+    const struct {
+        const char *name;
+        const number_list *list;
+        job_layout first_with_ranges;
+    } places[] = {{"azimuth", &options->azimuths, LAYOUT_SPHERE},
+                  {"elevation", &options->elevations, LAYOUT_SPHERE},
+                  {"distance", &options->distances, LAYOUT_RANDOM}};
+    const job_layout layout = options->layout;
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const number_list *list = places[i].list;
+        if (list->is_range && layout < places[i].first_with_ranges)
+            return FAIL(error, PHONG_ERROR_ARGUMENT, "--%s MIN:MAX needs --layout random",
+                        places[i].name);
+        if (!list->is_range && list->count > 1 && layout != LAYOUT_ORBIT)
+            return FAIL(error, PHONG_ERROR_ARGUMENT, "a list for --%s needs --layout orbit",
+                        places[i].name);
+    }
+    if (layout == LAYOUT_SPHERE && options->elevations.count == 1)
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "--layout sphere takes --elevation MIN:MAX, not one angle");
+    if (layout != LAYOUT_ORBIT && was_given(options, "eye"))
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "--eye needs --layout orbit");
+    return PHONG_OK;
+}
+
+static phong_status take_camera_file(job_options *options, phong_error *error) {
+    static const char *const OTHERS[] = {"azimuth", "elevation", "distance", "eye",
+                                         "target",  "fov",       "ortho",    "intrinsics",
+                                         "views",   "layout",    NULL};
+    phong_view *view = &options->view;
+    TRY(exclude(options, "cameras", OTHERS, error));
+    TRY(ph_read_cameras(options->cameras_path,
+                        (picture_size){view->width, view->height, was_given(options, "size")},
+                        &options->cameras, error));
+    options->normalize |= options->cameras.normalized;
+    view->width = view->height = 0;
+    for (size_t i = 0; i < options->cameras.count; i++) {
+        view->width = MAX(view->width, options->cameras.items[i].intrinsics.width);
+        view->height = MAX(view->height, options->cameras.items[i].intrinsics.height);
+    }
+    return PHONG_OK;
+}
+
+static phong_status finish_lens(job_options *options, phong_error *error) {
+    static const char *const OTHERS[] = {"fov", "ortho", NULL};
+    phong_intrinsics *intrinsics = &options->framing.camera.intrinsics;
+    intrinsics->width = options->view.width;
+    intrinsics->height = options->view.height;
+    TRY(exclude(options, "intrinsics", OTHERS, error));
+    return options->cameras_path ? take_camera_file(options, error) : PHONG_OK;
+}
+
 static phong_status finish_framing(job_options *options, phong_error *error) {
     phong_framing *framing = &options->framing;
     framing->has_eye = was_given(options, "eye");
@@ -59,7 +126,7 @@ static phong_status finish_framing(job_options *options, phong_error *error) {
         if (counts[i] > 0 && framing->has_eye)
             return FAIL(error, PHONG_ERROR_ARGUMENT,
                         "--eye cannot go with --azimuth, --elevation or --distance");
-        if (counts[i] > 1 && counts[i] != longest)
+        if (counts[i] > 1 && counts[i] != longest && options->layout == LAYOUT_ORBIT)
             return FAIL(error, PHONG_ERROR_ARGUMENT,
                         "lists for --azimuth, --elevation and --distance pair up, but one has %zu "
                         "values and another %zu",
@@ -67,6 +134,31 @@ static phong_status finish_framing(job_options *options, phong_error *error) {
     }
     if (framing->camera.far > 0 && framing->camera.far <= framing->camera.near)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "--far must be beyond --near");
+    return PHONG_OK;
+}
+
+/* What each dialect's own program expects, unless the options say otherwise. */
+static void apply_dialect(job_options *options) {
+    if (options->dialect == DIALECT_NERFSTUDIO && has_pass(options, PASS_DEPTH) &&
+        !was_given(options, "depth-scale"))
+        options->depth_scale = 1000;
+    options->normalize |= options->dialect == DIALECT_ZERO123;
+    if (options->dialect == DIALECT_ZERO123 && !was_given(options, "fov"))
+        options->framing.camera.fov = ZERO123_FOV;
+    if (options->dialect !=
+        DIALECT_NONE) /* loaders stack the pictures, and take the last channel for alpha */
+        options->encoding.channels = PNG_RGBA;
+}
+
+static phong_status check_passes(const job_options *options, phong_error *error) {
+    if (was_given(options, "depth-scale") && !has_pass(options, PASS_DEPTH))
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "--depth-scale needs depth among --passes");
+    if (was_given(options, "normal-space") && !has_pass(options, PASS_NORMAL))
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "--normal-space needs normal among --passes");
+    if (options->encoding.format == IMAGE_RAW &&
+        (options->passes != 1 << PASS_COLOR || options->dialect != DIALECT_NONE))
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "the raw format holds only color, with no other passes or camera files");
     return PHONG_OK;
 }
 
@@ -82,22 +174,42 @@ static phong_status finish_output(job_options *options, phong_error *error) {
     return ph_format_check_size(encoding->format, options->view.width, options->view.height, error);
 }
 
-phong_status ph_finish_options(job_options *options, phong_error *error) {
+/* Reconstruction assumes that the light stays put. */
+static phong_rig choose_rig(const job_options *options) {
     static const phong_rig RIGS[] = {[RIG_STUDIO] = PHONG_RIG_STUDIO,
                                      [RIG_FIXED] = PHONG_RIG_FIXED,
                                      [RIG_HEAD] = PHONG_RIG_HEAD,
                                      [RIG_FILE] = PHONG_RIG_FILE,
                                      [RIG_NONE] = PHONG_RIG_NONE};
+    if (was_given(options, "lights"))
+        return RIGS[options->rig];
+    const bool has_camera_files = options->cameras_path || options->dialect != DIALECT_NONE;
+    return has_camera_files && options->lights.count == 0 ? PHONG_RIG_FIXED : PHONG_RIG_AUTO;
+}
+
+phong_status ph_finish_options(job_options *options, phong_error *error) {
     if (options->models.count == 0 && options->command != JOB_BATCH)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "name a model: a file, or a shape like @sphere");
     TRY(apply_preset(options, error));
-    options->view.rig = was_given(options, "lights") ? RIGS[options->rig] : PHONG_RIG_AUTO;
+    options->view.rig = choose_rig(options);
     options->load.smoothing.has_crease = was_given(options, "crease");
+    apply_dialect(options);
+    TRY(check_layout(options, error));
+    TRY(finish_lens(options, error));
     TRY(finish_framing(options, error));
-    return finish_output(options, error);
+    TRY(finish_output(options, error));
+    TRY(check_passes(options, error));
+    return ph_check_dialect(options, error);
 }
 
 size_t ph_count_cameras(const job_options *options) {
+    if (options->cameras.count > 0 || options->layout != LAYOUT_ORBIT)
+        return MAX(options->cameras.count, 1);
     const size_t angles = MAX(options->azimuths.count, options->elevations.count);
     return MAX(MAX(angles, options->distances.count), 1);
+}
+
+bool ph_writes_folder(const job_options *options) {
+    return options->encoding.format != IMAGE_RAW &&
+           (count_views(options) > 1 || options->dialect != DIALECT_NONE);
 }

@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "image/encode.h"
 #include "job/keys.h"
+#include "job/read_cameras.h"
 
 typedef enum job_command { JOB_RENDER, JOB_INFO, JOB_BATCH } job_command;
 
@@ -13,6 +14,23 @@ enum { MAX_OPTIONS = 80 };
 /* The enums are in the order of their options' choices. */
 typedef enum job_rig { RIG_STUDIO, RIG_FIXED, RIG_HEAD, RIG_FILE, RIG_NONE } job_rig;
 typedef enum job_preset { PRESET_NONE, PRESET_TEXTBOOK } job_preset;
+typedef enum job_layout { LAYOUT_ORBIT, LAYOUT_SPHERE, LAYOUT_RANDOM } job_layout;
+typedef enum job_pass {
+    PASS_COLOR,
+    PASS_DEPTH,
+    PASS_NORMAL,
+    PASS_MASK,
+    PASS_ALBEDO,
+    PASS_ID,
+    PASS_COUNT
+} job_pass;
+typedef enum job_dialect {
+    DIALECT_NONE,
+    DIALECT_NERFSTUDIO,
+    DIALECT_NERF,
+    DIALECT_ZERO123,
+    DIALECT_OPENCV
+} job_dialect;
 
 typedef struct optional_color {
     phong_color color;
@@ -40,7 +58,7 @@ typedef struct job_options {
     phong_load_options load;
     phong_vec3 up; /* zero leaves it to the format */
 
-    phong_view view; /* without its pointers */
+    phong_view view; /* without its pointers; of a camera file's sizes, the largest */
     optional_color background, ambient, color;
     job_rig rig;
     light_list lights;
@@ -49,6 +67,15 @@ typedef struct job_options {
     phong_framing framing; /* without the three below */
     number_list azimuths, elevations, distances;
     int turns; /* views for each entry of those lists */
+    job_layout layout;
+    uint64_t seed;
+    const char *cameras_path;
+    camera_list cameras; /* read from there, instead of all the above */
+
+    bool normalize;
+    job_dialect dialect;
+    unsigned passes;    /* bit 1 << pass for each */
+    double depth_scale; /* 0 keeps depth as floats */
 
     const char *output; /* NULL names it after the first model */
     image_encoding encoding;
@@ -76,6 +103,14 @@ static inline bool has_optional_value(const job_option *option) {
     return option->setting.syntax && option->setting.syntax[0] == '[';
 }
 
+static inline bool has_pass(const job_options *options, job_pass pass) {
+    return options->passes >> pass & 1;
+}
+
+static inline size_t count_passes(const job_options *options) {
+    return (size_t)__builtin_popcount(options->passes);
+}
+
 job_options ph_default_options(void);
 void ph_options_free(job_options *options);
 
@@ -86,14 +121,19 @@ const job_option *ph_find_option(const char *name);
 phong_status ph_set_option(job_options *options, const job_option *option, const char *text,
                            phong_error *error);
 
-/* After the last option: applies the preset, and checks the options against each other. */
+/* After the last option: applies what options imply, reads the camera file, and checks the options
+ * against each other. */
 phong_status ph_finish_options(job_options *options, phong_error *error);
 
 /* One line that differs between finished options whenever a model's files could, however the
  * options were spelled. For free(); NULL when memory runs out. */
 char *ph_options_text(const job_options *options);
 
-/* The entries of the longest list, each of which gives options->turns views. */
+/* The entries of the longest list or of the camera file, each of which gives options->turns views.
+ */
 size_t ph_count_cameras(const job_options *options);
+
+/* Whether a model's files can go in a folder: there are several views, or saved cameras. */
+bool ph_writes_folder(const job_options *options);
 
 #endif

@@ -2,6 +2,8 @@
 #include "job/options.h"
 #include "job/text.h"
 
+#include <inttypes.h>
+
 static void write_values(FILE *stream, const char *key, const double *values, size_t count) {
     (void)fprintf(stream, "%s(", key);
     ph_write_numbers(stream, values, count);
@@ -53,6 +55,11 @@ static void write_list(FILE *stream, const char *key, const number_list *list) {
         write_values(stream, key, list->items, list->count);
 }
 
+static void write_intrinsics(FILE *stream, const phong_intrinsics *k) {
+    if (k->fx > 0)
+        WRITE(stream, "intrinsics", k->fx, k->fy, k->cx, k->cy, k->width, k->height);
+}
+
 static void write_cameras(FILE *stream, const job_options *options) {
     const phong_framing *framing = &options->framing;
     const phong_camera *camera = &framing->camera;
@@ -65,7 +72,15 @@ static void write_cameras(FILE *stream, const job_options *options) {
     write_list(stream, "azimuth", &options->azimuths);
     write_list(stream, "elevation", &options->elevations);
     write_list(stream, "distance", &options->distances);
-    WRITE(stream, "views", options->turns);
+    write_intrinsics(stream, &camera->intrinsics);
+    WRITE(stream, "views", options->turns, options->layout, options->normalize);
+    if (options->layout == LAYOUT_RANDOM)
+        (void)fprintf(stream, "seed(%" PRIu64 ") ", options->seed);
+    for (size_t i = 0; i < options->cameras.count; i++) {
+        const phong_camera *read = &options->cameras.items[i];
+        WRITE(stream, "camera", XYZ(read->eye), XYZ(read->target), XYZ(read->up));
+        write_intrinsics(stream, &read->intrinsics);
+    }
 }
 
 char *ph_options_text(const job_options *options) {
@@ -77,6 +92,8 @@ char *ph_options_text(const job_options *options) {
     write_look(text.stream, options);
     write_cameras(text.stream, options);
     WRITE(text.stream, "output", encoding->format, encoding->compression, encoding->quality);
+    WRITE(text.stream, "passes", options->passes, options->depth_scale, options->view.world_normals,
+          options->dialect);
     if (options->isa) /* lighting may round another way */
         (void)fputs(options->isa, text.stream);
     return ph_text_close(&text);

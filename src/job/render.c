@@ -3,8 +3,10 @@
 #include "job/group.h"
 #include "job/job.h"
 #include "job/load.h"
-#include "job/views.h"
+#include "job/save_cameras.h"
+#include "job/text.h"
 #include "render/renderer.h"
+#include "scene/scene.h"
 
 #include <inttypes.h>
 
@@ -14,8 +16,9 @@ typedef struct render_job {
     const job_options *options;
     phong_renderer *renderer;
     job_record *record; /* may be NULL */
+    const char *relative_path;
     phong_scene *scene;
-    phong_camera *fitted;
+    view_plan plan;
     view_group group;
     destination destination;
     double seconds[STAGES], stage_start;
@@ -30,46 +33,40 @@ static void end_stage(render_job *job, stage finished) {
 /* What can fail at once comes before the models are read. */
 static phong_status prepare(render_job *job, FILE *messages, phong_error *error) {
     const job_options *options = job->options;
-    TRY(ph_destination_open(&job->destination, options, count_views(options), error));
+    job->destination.options = options;
+    TRY(ph_destination_open(&job->destination, error));
     end_stage(job, WRITE);
     TRY(ph_load_models(options, messages, job->record, &job->scene, error));
     end_stage(job, LOAD);
-    TRY(ph_destination_settle(&job->destination, options, job->scene, error));
+    TRY(ph_destination_settle(&job->destination, job->scene, error));
+    if (options->dialect != DIALECT_NONE && !ph_is_utf8(basename(job->destination.pattern)))
+        TRY(ph_warn(options, messages, job->record,
+                    "the output's name is not UTF-8, so the camera file cannot spell it; choose "
+                    "another with -o",
+                    error));
     end_stage(job, WRITE);
-    TRY(ph_fit_cameras(options, job->scene, &job->fitted, error));
+    TRY(ph_scene_complete(job->scene, ph_renderer_pool(job->renderer), error));
+    TRY(ph_plan_views(options, job->scene, job->relative_path, &job->plan, error));
     end_stage(job, FRAME);
-    return ph_group_create(&job->group, options, phong_renderer_describe(job->renderer).threads,
-                           error);
-}
-
-static phong_status write_group(render_job *job, phong_error *error) {
-    view_group *group = &job->group;
-    if (group->encoding->format == IMAGE_RAW)
-        return ph_destination_write(&job->destination, group->pixels,
-                                    group->count * group->frame_bytes, error);
-    TRY(ph_group_encode(group, ph_renderer_pool(job->renderer), error));
-    end_stage(job, ENCODE);
-    for (size_t i = 0; i < group->count; i++) {
-        const byte_buffer *file = &group->encoded[i].file;
-        TRY(ph_destination_write(&job->destination, file->data, file->size, error));
-    }
-    return PHONG_OK;
+    return ph_group_create(&job->group, &job->destination,
+                           phong_renderer_describe(job->renderer).threads, error);
 }
 
 static phong_status draw_views(render_job *job, phong_error *error) {
     view_group *group = &job->group;
-    const size_t total = count_views(job->options);
-    for (size_t first = 0; first < total; first += group->count) {
-        group->count = MIN(group->capacity, total - first);
-        for (size_t i = 0; i < group->count; i++)
-            group->cameras[i] = ph_view_camera(job->options, job->scene, job->fitted, first + i);
-        TRY(phong_render_views(job->renderer, job->scene, group->views, group->images, group->count,
-                               error));
+    pool *workers = ph_renderer_pool(job->renderer);
+    for (size_t first = 0; first < count_views(job->options); first += group->count) {
+        TRY(ph_group_aim(group, &job->plan, first, error));
+        TRY(phong_render_passes(job->renderer, job->scene, group->views, group->targets,
+                                group->count, error));
         end_stage(job, RENDER);
-        TRY(write_group(job, error));
+        TRY(ph_group_encode(group, workers, error));
+        end_stage(job, ENCODE);
+        TRY(ph_group_write(group, workers, error));
         end_stage(job, WRITE);
     }
     TRY(ph_destination_finish(&job->destination, error));
+    TRY(ph_save_cameras(&job->plan, &job->destination, error));
     end_stage(job, WRITE);
     return PHONG_OK;
 }
@@ -103,13 +100,15 @@ static phong_status run(render_job *job, FILE *messages, phong_error *error) {
         status = PHONG_OK;
     ph_output_discard(&job->destination.output);
     ph_group_free(&job->group);
-    free(job->fitted);
+    free(job->plan.fitted);
     phong_scene_destroy(job->scene);
     return status;
 }
 
 phong_status ph_run_render(const job_options *options, FILE *messages, phong_error *error) {
-    render_job job = {.options = options, .stage_start = seconds_now()};
+    render_job job = {.options = options,
+                      .relative_path = basename(options->models.items[0]),
+                      .stage_start = seconds_now()};
     job.renderer = phong_renderer_create(
         &(phong_renderer_options){options->load.threads, options->isa}, error);
     if (!job.renderer)
@@ -120,8 +119,6 @@ phong_status ph_run_render(const job_options *options, FILE *messages, phong_err
     return status;
 }
 
-bool ph_writes_folder(const job_options *options) { return count_views(options) > 1; }
-
 phong_status ph_render_model(const job_options *options, phong_renderer *renderer,
                              const model_task *task, job_record *record, phong_error *error) {
     job_options one = *options;
@@ -129,8 +126,9 @@ phong_status ph_render_model(const job_options *options, phong_renderer *rendere
     one.models = (name_list){&path, 1};
     one.output = task->output;
     one.load.threads = phong_renderer_describe(renderer).threads;
-    return run(&(render_job){&one, renderer, record, .destination.written = &record->outputs}, NULL,
-               error);
+    return run(&(render_job){&one, renderer, record, task->relative_path,
+                             .destination.written = &record->outputs},
+               NULL, error);
 }
 
 void ph_record_free(job_record *record) {

@@ -98,14 +98,28 @@ phong_status ph_set_float(const setting *self, const char *text, void *field, ph
     return PHONG_OK;
 }
 
+/* Returns 2, or 0 for other text. */
+static size_t parse_range(const char *text, double ends[2]) {
+    const size_t length = strcspn(text, ":");
+    const char *second = text + length + 1;
+    return parse_number(text, length, &ends[0]) && parse_number(second, strlen(second), &ends[1]) &&
+                   ends[0] <= ends[1]
+               ? 2
+               : 0;
+}
+
 phong_status ph_set_list(const setting *self, const char *text, void *field, phong_error *error) {
     number_list *list = field;
-    const size_t capacity = strlen(text) / 2 + 1;
+    const size_t capacity = strlen(text) / 2 + 2;
     if (!RESIZE(list->items, capacity))
         return FAIL_MEMORY(error);
-    list->count = ph_parse_numbers(text, list->items, capacity);
+    list->is_range = strchr(text, ':');
+    list->count = list->is_range ? parse_range(text, list->items)
+                                 : ph_parse_numbers(text, list->items, capacity);
     if (!in_range(self->range, list->items, list->count))
-        return fail_range("a number or a list of numbers", self->range, text, error);
+        return fail_range(list->is_range ? "MIN:MAX, the lesser first,"
+                                         : "a number or a list of numbers",
+                          self->range, text, error);
     return PHONG_OK;
 }
 

@@ -27,6 +27,7 @@ struct setting {
 typedef struct number_list {
     double *items;
     size_t count;
+    bool is_range; /* MIN:MAX, as two items */
 } number_list;
 
 /* Up to capacity finite decimal numbers between commas. Returns how many, or 0 for other text. */

@@ -2,24 +2,34 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { REPLACEMENT_CHARACTER = 0xfffd };
 
+bool ph_locale_enter(plain_locale *self) {
+    self->plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (self->plain)
+        self->previous = uselocale(self->plain);
+    return self->plain;
+}
+
+void ph_locale_leave(plain_locale *self) {
+    (void)uselocale(self->previous);
+    freelocale(self->plain);
+}
+
 bool ph_text_open(memory_text *self) {
-    *self = (memory_text){.plain = newlocale(LC_ALL_MASK, "C", (locale_t)0)};
-    if (!self->plain)
+    *self = (memory_text){0};
+    if (!ph_locale_enter(&self->locale))
         return false;
     self->stream = open_memstream(&self->text, &self->size);
-    if (self->stream)
-        self->previous = uselocale(self->plain);
-    else
-        freelocale(self->plain);
+    if (!self->stream)
+        ph_locale_leave(&self->locale);
     return self->stream;
 }
 
 char *ph_text_close(memory_text *self) {
-    (void)uselocale(self->previous);
-    freelocale(self->plain);
+    ph_locale_leave(&self->locale);
     const bool failed = ferror(self->stream);
     if (fclose(self->stream) == 0 && !failed)
         return self->text;
@@ -55,6 +65,15 @@ static uint32_t next_character(const unsigned char **text) {
     const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
     return code < SMALLEST[following] || code > 0x10ffff || is_surrogate ? REPLACEMENT_CHARACTER
                                                                          : code;
+}
+
+bool ph_is_utf8(const char *text) {
+    for (const unsigned char *next = (const unsigned char *)text; *next;) {
+        const bool is_spelled_out = strncmp((const char *)next, "\xef\xbf\xbd", 3) == 0;
+        if (next_character(&next) == REPLACEMENT_CHARACTER && !is_spelled_out)
+            return false;
+    }
+    return true;
 }
 
 void ph_write_json_string(FILE *stream, const char *text) {

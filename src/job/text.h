@@ -7,12 +7,20 @@
 #include <locale.h>
 #include <stdio.h>
 
+/* Between these two calls the calling thread has the C locale. False when memory runs out. */
+typedef struct plain_locale {
+    locale_t plain, previous;
+} plain_locale;
+
+bool ph_locale_enter(plain_locale *self);
+void ph_locale_leave(plain_locale *self);
+
 /* A stream into memory. While it is open, the calling thread has the C locale. */
 typedef struct memory_text {
     FILE *stream;
     char *text;
     size_t size;
-    locale_t plain, previous;
+    plain_locale locale;
 } memory_text;
 
 /* False when memory runs out. */
@@ -22,6 +30,8 @@ char *ph_text_close(memory_text *self);
 
 /* Between commas, each with the digits that give it back exactly. */
 void ph_write_numbers(FILE *stream, const double *numbers, size_t count);
+
+bool ph_is_utf8(const char *text);
 
 /* In quotes. Bytes that are not UTF-8 become U+FFFD. */
 void ph_write_json_string(FILE *stream, const char *text);

@@ -1,0 +1,212 @@
+#include "job/save_cameras.h"
+
+#include "base/vector.h"
+#include "image/npy.h"
+#include "job/dialects.h"
+#include "job/text.h"
+
+/* ---- Numbers ---- */
+
+static phong_status calibrate(const view_plan *plan, size_t view, phong_calibration *result,
+                              phong_error *error) {
+    phong_camera camera;
+    int width, height;
+    TRY(ph_view_camera(plan, view, &camera, error));
+    ph_view_size(plan->options, view, &width, &height);
+    return phong_calibrate(plan->scene, &camera, width, height, result, error);
+}
+
+/* With a flip of -1, Y points down and the camera looks along +Z, as in OpenCV. */
+static void world_to_camera(const phong_calibration *camera, double flip, double matrix[16]) {
+    const affine to_world = affine_of_matrix(camera->to_world);
+    affine inverse = affine_transpose(&to_world);
+    inverse.rows[1] = dscale(inverse.rows[1], flip);
+    inverse.rows[2] = dscale(inverse.rows[2], flip);
+    inverse.offset = dscale(affine_vector(&inverse, to_world.offset), -1);
+    affine_store_matrix(&inverse, matrix);
+}
+
+/* ---- JSON ---- */
+
+/* An object that is being written, one key to a line. */
+typedef struct json_object {
+    FILE *stream;
+    int indent;
+    bool started;
+} json_object;
+
+static FILE *write_key(json_object *object, const char *key) {
+    (void)fprintf(object->stream, "%c\n%*s\"%s\": ", object->started ? ',' : '{',
+                  object->indent + 2, "", key);
+    object->started = true;
+    return object->stream;
+}
+
+static void end_object(const json_object *object) {
+    (void)fprintf(object->stream, "\n%*s}", object->indent, "");
+}
+
+static void write_number(json_object *object, const char *key, double number) {
+    ph_write_numbers(write_key(object, key), &number, 1);
+}
+
+/* The top left of a matrix that is stored four to a row. */
+static void write_matrix(json_object *object, const char *key, const double matrix[16],
+                         size_t side) {
+    FILE *stream = write_key(object, key);
+    for (size_t row = 0; row < side; row++) {
+        (void)fputs(row ? "], [" : "[[", stream);
+        ph_write_numbers(stream, matrix + 4 * row, side);
+    }
+    (void)fputs("]]", stream);
+}
+
+/* ---- Dialects ---- */
+
+static void write_lens(json_object *object, job_dialect dialect, const phong_intrinsics *k) {
+    if (dialect == DIALECT_NERFSTUDIO) { /* whose first pixel's centre is (0.5, 0.5) */
+        write_number(object, "fl_x", k->fx);
+        write_number(object, "fl_y", k->fy);
+        write_number(object, "cx", k->cx + 0.5);
+        write_number(object, "cy", k->cy + 0.5);
+    } else if (dialect == DIALECT_OPENCV) {
+        write_matrix(object, "K", (double[16]){k->fx, 0, k->cx, 0, 0, k->fy, k->cy, 0, 0, 0, 1}, 3);
+    } else {
+        write_number(object, "camera_angle_x", 2 * atan(k->width / 2.0 / k->fx));
+    }
+    write_number(object, "w", k->width);
+    write_number(object, "h", k->height);
+}
+
+static void write_pose(json_object *frame, job_dialect dialect, const phong_calibration *camera) {
+    if (dialect != DIALECT_OPENCV) {
+        write_matrix(frame, "transform_matrix", camera->to_world, 4);
+        return;
+    }
+    double m[16];
+    world_to_camera(camera, -1, m);
+    write_matrix(frame, "R", m, 3);
+    (void)fputc('[', write_key(frame, "t"));
+    ph_write_numbers(frame->stream, (double[]){m[3], m[7], m[11]}, 3);
+    (void)fputc(']', frame->stream);
+}
+
+static phong_status write_paths(json_object *frame, const destination *to, size_t view,
+                                phong_error *error) {
+    static const char *const KEYS[PASS_COUNT] = {
+        [PASS_COLOR] = "file_path",         [PASS_DEPTH] = "depth_file_path",
+        [PASS_NORMAL] = "normal_file_path", [PASS_MASK] = "mask_path",
+        [PASS_ALBEDO] = "albedo_file_path", [PASS_ID] = "id_file_path"};
+    for (job_pass pass = 0; pass < PASS_COUNT; pass++) {
+        if (!has_pass(to->options, pass))
+            continue;
+        const bool is_bare = pass == PASS_COLOR && to->options->dialect == DIALECT_NERF;
+        char path[PATH_MAX];
+        TRY(ph_name_view_file(to, view, is_bare ? "" : ph_pass_ending(to->options, pass), path,
+                              error));
+        ph_write_json_string(write_key(frame, KEYS[pass]), basename(path));
+    }
+    return PHONG_OK;
+}
+
+/* nerfstudio takes a lens from the frames only if the file has none for all. */
+static bool has_common_lens(const job_options *options) {
+    return options->dialect != DIALECT_OPENCV && ph_has_one_lens(options);
+}
+
+static phong_status write_frames(FILE *stream, const view_plan *plan, const destination *to,
+                                 view_split split, phong_error *error) {
+    const job_options *options = plan->options;
+    const bool has_lenses = !has_common_lens(options);
+    for (size_t view = 0, written = 0; view < count_views(options); view++) {
+        if (!ph_split_includes(split, view, count_views(options)))
+            continue;
+        json_object frame = {stream, 4};
+        phong_calibration camera;
+        TRY(calibrate(plan, view, &camera, error));
+        (void)fputs(written++ ? ",\n    " : "[\n    ", stream);
+        TRY(write_paths(&frame, to, view, error));
+        if (has_lenses)
+            write_lens(&frame, options->dialect, &camera.intrinsics);
+        write_pose(&frame, options->dialect, &camera);
+        end_object(&frame);
+    }
+    (void)fputs("\n  ]", stream);
+    return PHONG_OK;
+}
+
+static phong_status write_document(FILE *stream, const view_plan *plan, const destination *to,
+                                   view_split split, phong_error *error) {
+    const job_options *options = plan->options;
+    json_object root = {stream};
+    phong_calibration first;
+    TRY(calibrate(plan, 0, &first, error));
+    if (options->dialect == DIALECT_NERFSTUDIO)
+        ph_write_json_string(write_key(&root, "camera_model"), "OPENCV");
+    if (has_common_lens(options))
+        write_lens(&root, options->dialect, &first.intrinsics);
+    if (options->depth_scale > 0)
+        write_number(&root, "depth_scale", options->depth_scale);
+    if (has_pass(options, PASS_NORMAL))
+        ph_write_json_string(write_key(&root, "normal_space"),
+                             options->view.world_normals ? "world" : "camera");
+    if (options->normalize)
+        write_matrix(&root, "normalization", plan->normalization, 4);
+    if (has_pass(options, PASS_ID))
+        ph_write_json_names(write_key(&root, "instance_names"),
+                            phong_scene_describe(plan->scene).instances);
+    TRY(write_frames(write_key(&root, "frames"), plan, to, split, error));
+    end_object(&root);
+    (void)fputc('\n', stream);
+    return PHONG_OK;
+}
+
+/* ---- Files ---- */
+
+/* is_made is false if memory ran out while the file was put together. */
+static phong_status save(destination *to, const char *path, bool is_made, const file_parts *file,
+                         phong_error *error) {
+    if (!is_made)
+        return FAIL_MEMORY(error);
+    TRY(ph_write_file(path, file, error));
+    return ph_destination_note(to, path, error);
+}
+
+static phong_status save_document(const view_plan *plan, destination *to, const camera_file *file,
+                                  phong_error *error) {
+    char path[PATH_MAX];
+    memory_text text;
+    TRY(ph_name_other_file(to, file->name, path, error));
+    if (!ph_text_open(&text))
+        return FAIL_MEMORY(error);
+    phong_status status = write_document(text.stream, plan, to, file->split, error);
+    char *json = ph_text_close(&text);
+    if (status == PHONG_OK)
+        status = save(to, path, json, &(file_parts){.body = json, .body_size = text.size}, error);
+    free(json);
+    return status;
+}
+
+static phong_status save_pose(const view_plan *plan, destination *to, size_t view,
+                              phong_error *error) {
+    char path[PATH_MAX];
+    phong_calibration camera;
+    double matrix[16];
+    TRY(ph_name_view_file(to, view, POSE_ENDING, path, error));
+    TRY(calibrate(plan, view, &camera, error));
+    world_to_camera(&camera, 1, matrix);
+    file_parts file = {.body = matrix, .body_size = 12 * sizeof *matrix};
+    const phong_status status =
+        save(to, path, ph_npy_header(&file.head, "f8", 3, 4, 1), &file, error);
+    free(file.head.data);
+    return status;
+}
+
+phong_status ph_save_cameras(const view_plan *plan, destination *to, phong_error *error) {
+    const job_dialect dialect = plan->options->dialect;
+    for (size_t view = 0; dialect == DIALECT_ZERO123 && view < count_views(plan->options); view++)
+        TRY(save_pose(plan, to, view, error));
+    for (const camera_file *file = ph_camera_files(dialect); file->name; file++)
+        TRY(save_document(plan, to, file, error));
+    return PHONG_OK;
+}
