@@ -3,3 +3,10 @@ add_compile_definitions(PHONG_COMMAND="$<TARGET_FILE:command>")
 add_tests_here(PkgConfig::DECODERS)
 target_link_libraries(test_models PRIVATE fuzz_harness) # which writes 3MF files
 add_dependencies(command_helpers command)
+
+# The distribution's OpenCV is for the distribution's Python, which may not be first on the PATH.
+find_program(OPENCV_PYTHON python3 HINTS /usr/bin)
+add_test(NAME opencv_projection
+         COMMAND ${OPENCV_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/opencv_projection.py
+                 $<TARGET_FILE:command>)
+set_tests_properties(opencv_projection PROPERTIES LABELS command)

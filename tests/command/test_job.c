@@ -1,0 +1,134 @@
+/* The job layer as a batch calls it: one model at a time, and the options as text. */
+#include "data.h"
+#include "job/job.h"
+
+#include <locale.h>
+
+/* From names and values in turn, up to a NULL name. */
+static job_options options_of(const char *const *words) {
+    job_options options = ph_default_options();
+    options.command = JOB_BATCH;
+    for (; *words; words += 2)
+        assert_ok(ph_set_option(&options, ph_find_option(words[0]), words[1], &error));
+    assert_ok(ph_finish_options(&options, &error));
+    return options;
+}
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static char *text_of(const char *const *words) {
+    job_options options = options_of(words);
+    char *text = ph_options_text(&options);
+    ph_options_free(&options);
+    assert_non_null(text);
+    return text;
+}
+
+static void assert_texts(char *a, char *b, bool same) {
+    if ((strcmp(a, b) == 0) != same)
+        fail_msg("should %s:\n%s\n%s", same ? "agree" : "differ", a, b);
+    free(a);
+    free(b);
+}
+
+#define BASE "passes", "color,depth,normal", "layout", "random"
+
+TEST(the_text_changes_with_all_that_changes_a_file) {
+    static const char *const CHANGES[][2] = {{"format", "webp"},
+                                             {"size", "1024x9"},
+                                             {"samples", "1"},
+                                             {"background", "0"},
+                                             {"gamma", "2.2"},
+                                             {"compression", "small"},
+                                             {"up", "+x"},
+                                             {"mtl", "literal"},
+                                             {"plate", "2"},
+                                             {"asset-root", "."},
+                                             {"normals", "area"},
+                                             {"crease", "0"},
+                                             {"shading", "flat"},
+                                             {"quads", "split"},
+                                             {"cull", "back"},
+                                             {"material", "opacity=0.5"},
+                                             {"color", "0"},
+                                             {"point-size", "3"},
+                                             {"lights", "head"},
+                                             {"light", "point position=1,1,1"},
+                                             {"ambient", "0"},
+                                             {"preset", "textbook"},
+                                             {"azimuth", "0:1"},
+                                             {"elevation", "0"},
+                                             {"distance", "3"},
+                                             {"target", "0,0,0"},
+                                             {"fov", "31"},
+                                             {"ortho", NULL},
+                                             {"near", "1"},
+                                             {"far", "9"},
+                                             {"views", "2"},
+                                             {"passes", "color"},
+                                             {"depth-scale", "10"},
+                                             {"normal-space", "world"},
+                                             {"layout", "sphere"},
+                                             {"seed", "1"},
+                                             {"normalize", NULL},
+                                             {"intrinsics", "9,9,0,0"},
+                                             {"save-cameras", "opencv"}};
+    for (size_t i = 0; i < COUNT_OF(CHANGES); i++)
+        assert_texts(text_of(WORDS(BASE)), text_of(WORDS(BASE, CHANGES[i][0], CHANGES[i][1])),
+                     false);
+    assert_texts(
+        text_of(WORDS(BASE, "size", "64")),
+        text_of(WORDS("threads", "3", "size", "64x64", "samples", "4", "output", "d", BASE)), true);
+
+    RUN("phong render @cube -s 8 --save-cameras nerf");
+    char *before = text_of(WORDS("cameras", "transforms.json"));
+    RUN("phong render @cube -s 8 --save-cameras nerf --azimuth 36");
+    assert_texts(before, text_of(WORDS("cameras", "transforms.json")), false);
+}
+
+static job_record render_model(const char *const *words, model_task task) {
+    job_options options = options_of(words);
+    phong_renderer *renderer = phong_renderer_create(NULL, NULL);
+    job_record record = {0};
+    assert_ok(ph_render_model(&options, renderer, &task, &record, &error));
+    phong_renderer_destroy(renderer);
+    ph_options_free(&options);
+    return record;
+}
+
+TEST(a_model_reports_its_warnings_inputs_and_outputs) {
+    write_text("a.obj", "mtllib a.mtl\nusemtl m\n" TRIANGLE_OBJ);
+    job_record record =
+        render_model(WORDS(BASE, "size", "8", "views", "2", "save-cameras", "nerfstudio"),
+                     (model_task){"a.obj", "a.obj", "out/"});
+    assert_contains(record.warnings.items[0], "a.mtl");
+    assert_int_equal(record.inputs.count, 2);
+    assert_int_equal(record.outputs.count, 7);
+    assert_string_equal(record.outputs.items[4], "out/001_depth.png");
+    assert_string_equal(record.outputs.items[6], "out/transforms.json");
+    ph_record_free(&record);
+}
+
+TEST(a_decimal_comma_changes_nothing) {
+    RUN("localedef -f UTF-8 -i de_DE ./comma");
+    assert_int_equal(setenv("LOCPATH", *state, 1), 0);
+    RUN("phong render @knot -s 8 --save-cameras nerfstudio -o saved/");
+    RUN("phong render @knot --cameras saved/transforms.json --save-cameras opencv -o plain/");
+    assert_non_null(setlocale(LC_NUMERIC, "comma"));
+    assert_string_equal(localeconv()->decimal_point, ",");
+    job_record record =
+        render_model(WORDS("cameras", "saved/transforms.json", "save-cameras", "opencv"),
+                     (model_task){"@knot", "", "local/"});
+    ph_record_free(&record);
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
+    RUN("diff -r plain local");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(the_text_changes_with_all_that_changes_a_file),
+        IN_FOLDER(a_model_reports_its_warnings_inputs_and_outputs),
+        IN_FOLDER(a_decimal_comma_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
