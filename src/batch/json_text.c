@@ -1,31 +1,13 @@
 #include "batch/json_text.h"
 
 #include "base/memory.h"
+#include "job/text.h"
 
-#include <iconv.h>
-#include <stdint.h>
 #include <string.h>
 
 /* In UTF-8 an escape is these two bytes, then HIGH_BITS with the byte's top two, then the rest. */
 #define ESCAPE_START "\xf4\x8f"
 enum { HIGH_BITS = 0xbc, LOW_BITS = 0x80, ESCAPE_BYTES = 4 };
-
-static bool is_ascii(const char *text) {
-    while (*text && !(*text & 0x80))
-        text++;
-    return !*text;
-}
-
-/* room has ESCAPE_BYTES for each byte of text. */
-static bool is_utf8(const char *text, char *room) {
-    iconv_t converter = iconv_open("UTF-16LE", "UTF-8");
-    if ((intptr_t)converter == -1)
-        return false;
-    size_t left = strlen(text), room_left = ESCAPE_BYTES * left;
-    (void)iconv(converter, (char **)&text, &left, &room, &room_left);
-    (void)iconv_close(converter);
-    return left == 0;
-}
 
 static const char *escape(const char *text, char *room) {
     char *end = room;
@@ -41,13 +23,12 @@ static const char *escape(const char *text, char *room) {
 }
 
 cJSON *ph_json_of_text(const char *text) {
-    if (is_ascii(text))
+    if (ph_is_utf8(text) && !strstr(text, ESCAPE_START))
         return cJSON_CreateString(text);
     char *room = ph_alloc(strlen(text) + 1, ESCAPE_BYTES);
     if (!room)
         return NULL;
-    const bool is_plain = is_utf8(text, room) && !strstr(text, ESCAPE_START);
-    cJSON *string = cJSON_CreateString(is_plain ? text : escape(text, room));
+    cJSON *string = cJSON_CreateString(escape(text, room));
     free(room);
     return string;
 }

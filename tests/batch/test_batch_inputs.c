@@ -23,6 +23,20 @@ TEST(several_views_go_in_a_folder) {
     assert_tree("out", "a/model.obj/000.jpg a/model.obj/001.jpg manifest.jsonl ");
 }
 
+TEST(passes_and_cameras_lie_beside_their_pictures) {
+    write_model("in/a.obj", 1);
+    write_model("in/b.obj", 1);
+    RUN_BATCH(0, "1 drawn", "in/a.obj -o one --passes color,depth,mask");
+    assert_tree("one", "a.obj.png a.obj_depth.npy a.obj_mask.png manifest.jsonl ");
+    RUN_BATCH(0, "2 drawn", "in -o out --layout random --save-cameras nerfstudio");
+    assert_tree("out/a.obj", "000.png transforms.json ");
+    assert_contains(RUN("cat out/a.obj/transforms.json").out, "000.png\"");
+    RUN("! grep -q part out/a.obj/transforms.json && ! cmp -s out/a.obj/000.png out/b.obj/000.png");
+    RUN("cp -r in elsewhere");
+    RUN_BATCH(0, "2 drawn", "elsewhere -o again --layout random --save-cameras nerfstudio");
+    assert_same_trees("out", "again");
+}
+
 TEST(several_inputs_never_collide) {
     write_model("a/x/model.obj", 1);
     write_model("b/x/model.obj", 2);
@@ -137,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(the_output_mirrors_a_folder),
         IN_FOLDER(several_views_go_in_a_folder),
+        IN_FOLDER(passes_and_cameras_lie_beside_their_pictures),
         IN_FOLDER(several_inputs_never_collide),
         IN_FOLDER(names_that_look_like_outputs_are_marked),
         IN_FOLDER(any_name_is_kept_and_resumed),

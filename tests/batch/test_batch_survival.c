@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define DATASET BATCH "in --views 4 --threads 3 -o "
+#define DATASET BATCH "in --views 3 --passes color,depth --save-cameras nerf --threads 3 -o "
 #define WITH_PIPE BATCH "in in/pipe.obj --root in --threads 1 -o out"
 
 static off_t size_of(const char *path) {
@@ -96,8 +96,11 @@ TEST(a_stopped_worker_times_out) {
 
 TEST(a_model_past_the_budget_fails_alone) {
     write_models("in", 4);
-    RUN("ln -s /dev/zero in/endless.obj");
+    RUN("mkfifo in/endless.obj");
+    const pid_t writer = start_command("timeout 100 cat /dev/zero 1<>in/endless.obj");
     RUN_BATCH(1, "4 drawn, 0 up to date, 1 failed", "in in/endless.obj -o out --memory 150M");
+    kill(writer, SIGTERM);
+    wait_for_status(writer);
     assert_int_equal(count_records("out/manifest.jsonl", "outcome", "memory"), 1);
     RUN("grep -q 'needs more than the --memory of 150 MiB' out/manifest.jsonl");
 }
