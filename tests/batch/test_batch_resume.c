@@ -56,10 +56,10 @@ TEST(each_changed_input_redoes_its_model) {
 TEST(only_the_missing_view_is_written) {
     write_models("in", 1);
     RUN_BATCH(0, "1 drawn", "in -o out --views 3");
-    const outcome before = RUN(LIST_FILES " | grep '00[02]'");
+    const outcome before = RUN(LIST_FILES " | grep '/00[02]'");
     RUN("mv out/0.obj/001.png .");
     RUN_BATCH(0, "1 drawn", "in -o out --views 3");
-    assert_string_equal(RUN(LIST_FILES " | grep '00[02]'").out, before.out);
+    assert_string_equal(RUN(LIST_FILES " | grep '/00[02]'").out, before.out);
     RUN("cmp 001.png out/0.obj/001.png");
 }
 
