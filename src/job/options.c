@@ -174,6 +174,10 @@ static phong_status finish_output(job_options *options, phong_error *error) {
     return ph_format_check_size(encoding->format, options->view.width, options->view.height, error);
 }
 
+static bool has_camera_files(const job_options *options) {
+    return options->cameras_path || options->dialect != DIALECT_NONE;
+}
+
 /* Reconstruction assumes that the light stays put. */
 static phong_rig choose_rig(const job_options *options) {
     static const phong_rig RIGS[] = {[RIG_STUDIO] = PHONG_RIG_STUDIO,
@@ -183,8 +187,8 @@ static phong_rig choose_rig(const job_options *options) {
                                      [RIG_NONE] = PHONG_RIG_NONE};
     if (was_given(options, "lights"))
         return RIGS[options->rig];
-    const bool has_camera_files = options->cameras_path || options->dialect != DIALECT_NONE;
-    return has_camera_files && options->lights.count == 0 ? PHONG_RIG_FIXED : PHONG_RIG_AUTO;
+    return has_camera_files(options) && options->lights.count == 0 ? PHONG_RIG_FIXED
+                                                                   : PHONG_RIG_AUTO;
 }
 
 phong_status ph_finish_options(job_options *options, phong_error *error) {
@@ -211,5 +215,5 @@ size_t ph_count_cameras(const job_options *options) {
 
 bool ph_writes_folder(const job_options *options) {
     return options->encoding.format != IMAGE_RAW &&
-           (count_views(options) > 1 || options->dialect != DIALECT_NONE);
+           (count_views(options) > 1 || has_camera_files(options));
 }

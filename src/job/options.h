@@ -133,7 +133,7 @@ char *ph_options_text(const job_options *options);
  */
 size_t ph_count_cameras(const job_options *options);
 
-/* Whether a model's files can go in a folder: there are several views, or saved cameras. */
+/* Whether a model's files can go in a folder: there are several views, or camera files. */
 bool ph_writes_folder(const job_options *options);
 
 #endif

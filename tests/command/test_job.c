@@ -110,7 +110,10 @@ TEST(a_model_reports_its_warnings_inputs_and_outputs) {
 }
 
 TEST(a_decimal_comma_changes_nothing) {
-    RUN("localedef -f UTF-8 -i de_DE ./comma");
+    write_text("numbers", "LC_NUMERIC\ndecimal_point \",\"\nEND LC_NUMERIC\n");
+    write_text("letters", "<code_set_name> ANSI_X3.4-1968\nCHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
+    (void)shell(
+        "localedef -c -f ./letters -i ./numbers ./comma"); /* it warns of all that is left out */
     assert_int_equal(setenv("LOCPATH", *state, 1), 0);
     RUN("phong render @knot -s 8 --save-cameras nerfstudio -o saved/");
     RUN("phong render @knot --cameras saved/transforms.json --save-cameras opencv -o plain/");

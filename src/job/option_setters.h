@@ -1,0 +1,26 @@
+/* The setters of options whose values have a form of their own. */
+#ifndef PHONG_JOB_OPTION_SETTERS_H
+#define PHONG_JOB_OPTION_SETTERS_H
+
+#include "job/setting.h"
+
+/* Each is followed by the type of its field. */
+setter ph_set_format;         /* image_format */
+setter ph_set_size;           /* phong_view */
+setter ph_set_samples;        /* int */
+setter ph_set_gamma;          /* float */
+setter ph_set_optional_color; /* optional_color */
+setter ph_set_background;     /* optional_color */
+setter ph_set_either;         /* bool */
+setter ph_set_plate;          /* int */
+setter ph_set_up;             /* phong_vec3 */
+setter ph_set_ortho;          /* phong_camera */
+setter ph_set_passes;         /* unsigned */
+setter ph_set_intrinsics;     /* phong_intrinsics */
+setter ph_set_seed;           /* uint64_t */
+setter ph_set_isa;            /* const char * */
+setter ph_check_device;       /* none */
+setter ph_set_shard;          /* job_shard */
+setter ph_set_memory;         /* double, in bytes */
+
+#endif
