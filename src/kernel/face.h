@@ -25,11 +25,11 @@ typedef struct face {
 
 KERNEL int corner_count(shading_needs needs) { return needs.quads ? 4 : 3; }
 
-/* Unrolls, although the count is known only to be 3 or 4. */
-#define FOR_EACH_CORNER(k, count)                                                                  \
+/* Over k. It unrolls, although the count is known only to be 3 or 4. */
+#define FOR_EACH_CORNER(count)                                                                     \
     UNROLLED                                                                                       \
-    for (int k = 0; (k) < 4; (k)++)                                                                \
-        if ((k) < (count))
+    for (int k = 0; k < 4; k++)                                                                    \
+        if (k < (count))
 
 KERNEL bool has(const draw *what, attribute_name name) {
     return what->geometry->attributes[name].values != NULL;
@@ -53,7 +53,7 @@ KERNEL void read_corners(face_reader *from, attribute_name name, int count, vvec
     const attribute *source = &from->what->geometry->attributes[name];
     const uint32_t floats = attribute_floats(name);
     corner_offsets *offsets = &from->offsets;
-    if (offsets->indices != source->indices || offsets->floats != floats) {
+    if (offsets->floats != floats || offsets->indices != source->indices) {
         const vvec4 indices = gather_records((const float *)source->indices, 3, from->primitives);
         store_int(offsets->of[0], (vint)((vuint)bits_of(indices.x) * floats));
         store_int(offsets->of[1], (vint)((vuint)bits_of(indices.y) * floats));
@@ -147,7 +147,7 @@ KERNEL void read_normals(face_reader *from, int count, const vvec4 positions[4],
     const bool as_stored =
         what->material->culled && what->kind == TRIANGLES && !what->instance->distorted;
     result->side = as_stored ? splat(1) : side_of_primitive(what, positions, normals);
-    FOR_EACH_CORNER (k, count) {
+    FOR_EACH_CORNER (count) {
         vfloat factor = result->side;
         if (what->instance
                 ->distorted) /* so that they weigh as if they had unit length in view space */
@@ -196,7 +196,7 @@ KERNEL void light_polygon(face_reader *from, face *result) {
     const vvec3 P = point_to_view(from->what, middle),
                 seen = scale(normal, side_of(from->what, middle, normal));
     result->normals[0] = seen;
-light_once(from->what, &P, &seen, &result->lit[0]);
+    light_once(from->what, &P, &seen, &result->lit[0]);
 }
 
 /* With lit false, it reads only what the alpha needs. */
@@ -216,7 +216,7 @@ KERNEL void read_face(const draw *what, shading_needs needs, bool lit,
 
     vvec4 positions[4];
     read_corners(&from, POSITIONS, count, positions);
-    FOR_EACH_CORNER (k, count)
+    FOR_EACH_CORNER (count)
         result->corners[k] = point_to_view(what, xyz(positions[k]));
     if (lit && needs.mode == PHONG_FLAT)
         light_polygon(&from, result);

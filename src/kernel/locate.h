@@ -30,7 +30,7 @@ KERNEL vvec4 pick4(const face_point *at, vvec4 field) {
 /* In view space, and not of unit length. */
 KERNEL vvec3 interpolate_normal(const draw *what, shading_needs needs, const face_point *at) {
     vvec3 sum = {0};
-    FOR_EACH_CORNER (k, corner_count(needs))
+    FOR_EACH_CORNER (corner_count(needs))
         sum = mad3(pick3(at, at->faces->normals[k]), grey(at->weights[k]), sum);
     return normal_to_view(what, sum);
 }
@@ -39,7 +39,7 @@ KERNEL vvec4 interpolate_color(shading_needs needs, const face_point *at) {
     if (needs.mode == PHONG_FLAT)
         return pick4(at, at->faces->colors[0]);
     vvec4 sum = {0};
-    FOR_EACH_CORNER (k, corner_count(needs))
+    FOR_EACH_CORNER (corner_count(needs))
         sum = mad4(pick4(at, at->faces->colors[k]), at->weights[k], sum);
     return sum;
 }
@@ -91,15 +91,18 @@ KERNEL void measure_for_maps(const draw *what, const vvec2 seen[3], const vfloat
     at->on_triangle = (vvec2){at->weights[1], at->weights[2]};
     if (what->kind != TRIANGLES)
         return;
-    at->per_x = weights_change(at, (vfloat[]){seen[0].y, seen[1].y, seen[2].y}, minus_w, inverse_area * what->view->pixel_size[0]);
-    at->per_y = weights_change(at, (vfloat[]){seen[0].x, seen[1].x, seen[2].x}, minus_w, inverse_area * -what->view->pixel_size[1]);
+    at->per_x = weights_change(at, (vfloat[]){seen[0].y, seen[1].y, seen[2].y}, minus_w,
+                               inverse_area * what->view->pixel_size[0]);
+    at->per_y = weights_change(at, (vfloat[]){seen[0].x, seen[1].x, seen[2].x}, minus_w,
+                               inverse_area * -what->view->pixel_size[1]);
 }
 
 /* place is in pixels from the picture's centre, with y down. */
 KERNEL face_point locate(const draw *what, shading_needs needs, const face *faces, vint slots,
                          vvec2 place) {
     const view_constants *view = what->view;
-    const vvec2 ray = {mad(place.x, splat(view->pixel_size[0]), splat(view->ray_centre[0])), mad(place.y, splat(view->pixel_size[1]), splat(view->ray_centre[1]))};
+    const vvec2 ray = {mad(place.x, splat(view->pixel_size[0]), splat(view->ray_centre[0])),
+                       mad(place.y, splat(view->pixel_size[1]), splat(view->ray_centre[1]))};
     face_point at = {faces, slots};
     vvec2 seen[3];
     vfloat minus_w[3];

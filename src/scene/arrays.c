@@ -17,7 +17,7 @@ static phong_status count_corners(const phong_mesh *given, size_t *corners, phon
 }
 
 static phong_status check_arrays(const phong_mesh *given, size_t *corners, phong_error *error) {
-    if (!given || !given->positions == !given->double_positions)
+    if (!given->positions == !given->double_positions)
         return FAIL(error, PHONG_ERROR_ARGUMENT,
                     "mesh: needs either positions or double_positions");
     TRY(count_corners(given, corners, error));
@@ -84,7 +84,7 @@ static phong_status place_instances(phong_scene *scene, uint32_t index, const ph
                 error, PHONG_ERROR_ARGUMENT,
                 "mesh: transform %zu must be finite and row-major, with a last row of 0 0 0 1", i);
         TRY(ph_scene_begin_instance(scene, "", error));
-TRY(ph_scene_place(scene, index, &transform, error));
+        TRY(ph_scene_place(scene, index, &transform, error));
     }
     return PHONG_OK;
 }
@@ -107,7 +107,7 @@ static phong_status check_maps(const phong_scene *scene, const phong_material *m
 static phong_status add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error) {
     const scene_mark mark = ph_scene_mark(scene);
     uint32_t material = DEFAULT_MATERIAL, index;
-    if (given && given->material) {
+    if (given->material) {
         TRY(ph_check_material(given->material, error));
         TRY(check_maps(scene, given->material, error));
         TRY(ph_scene_add_material(scene, "", given->material, true, &material, error));
@@ -121,8 +121,8 @@ static phong_status add_mesh(phong_scene *scene, const phong_mesh *given, phong_
 }
 
 phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error) {
-    if (!scene)
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "no scene was given");
+    if (!scene || !given)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "adding a mesh needs a scene and a mesh");
     const scene_mark mark = ph_scene_mark(scene);
     const phong_status status = add_mesh(scene, given, error);
     if (status != PHONG_OK)
@@ -131,8 +131,8 @@ phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *given, p
 }
 
 phong_status phong_vertex_normals(const phong_mesh *given, float *normals, phong_error *error) {
-    if (!normals)
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "no array was given for the normals");
+    if (!given || !normals)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "vertex normals need a mesh and an array");
     mesh_source source;
     TRY(copy_source(given, &source, error));
     return ph_corner_normals(&source, normals, error);

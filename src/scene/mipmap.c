@@ -40,7 +40,7 @@ typedef struct level_job {
     const tables *lookup;
     mip_level from, to;
     bool weighted;
-float steepest; /* of heights */
+    float steepest; /* of heights */
 } level_job;
 
 /* Texels 2i, 2i + 1 and, if there is an odd number, 2i + 2 make texel i of the next level. */
@@ -97,7 +97,8 @@ static float height_at(const mip_level *level, int32_t x, int32_t y) {
 
 /* The fall in height across two texels, to the right and upward. */
 static float4 fall_at(const mip_level *level, int32_t x, int32_t y) {
-    return (float4){height_at(level, x - 1, y) - height_at(level, x + 1, y), height_at(level, x, y + 1) - height_at(level, x, y - 1)};
+    return (float4){height_at(level, x - 1, y) - height_at(level, x + 1, y),
+                    height_at(level, x, y + 1) - height_at(level, x, y - 1)};
 }
 
 static float steepest_fall(const mip_level *level) {
@@ -114,7 +115,8 @@ static void heights_to_normals(void *context, size_t begin, size_t end) {
     for (int32_t y = (int32_t)begin; y < (int32_t)end; y++)
         for (int32_t x = 0; x < job->from.width; x++) {
             const float4 bytes = fall_at(&job->from, x, y) * (127 / job->steepest) + 128.5F;
-            ((uint32_t *)job->to.texels)[y * job->from.width + x] = (uint32_t)bytes[0] | (uint32_t)bytes[1] << 8 | 0xffff0000;
+            ((uint32_t *)job->to.texels)[y * job->from.width + x] =
+                (uint32_t)bytes[0] | (uint32_t)bytes[1] << 8 | 0xffff0000;
         }
 }
 
@@ -122,11 +124,11 @@ static void heights_to_normals(void *context, size_t begin, size_t end) {
  */
 static bool looks_like_normals(const mip_level *level) {
     const size_t count = (size_t)level->width * (size_t)level->height;
-    double sums[3] = {0}, taken = 0;
+    int64_t sums[3] = {0}, taken = 0;
     for (size_t i = 0; i < count; i += count / 4099 + 1, taken++)
         for (int channel = 0; channel < 3; channel++)
             sums[channel] += level->texels[i] >> 8 * channel & 255;
-    return sums[2] - fmax(sums[0], sums[1]) > 40 * taken;
+    return sums[2] - MAX(sums[0], sums[1]) > 40 * taken;
 }
 
 static size_t padded_texels(mip_level level) {
@@ -136,20 +138,21 @@ static size_t padded_texels(mip_level level) {
 static void run_rows(pool *workers, pool_range_task *task, level_job *job) {
     memset((uint32_t *)job->to.texels + (ptrdiff_t)job->to.width * job->to.height, 0,
            TEXTURE_PADDING);
-    ph_pool_run_ranges(workers, (size_t)job->to.height, TEXELS_PER_TASK / (size_t)job->to.width + 1,
-                       task, job);
+    ph_pool_run_ranges(workers, (size_t)job->to.height,
+                       TEXELS_PER_TASK / ((size_t)job->to.width + 1) + 1, task, job);
 }
 
 built_mipmap *ph_mipmap_build(const texture *picture, texture_use use, float gamma, pool *workers) {
     const bool converts = use == AS_HEIGHTS && !looks_like_normals(&picture->full);
-const float steepest = converts ? steepest_fall(&picture->full) : 0;
-const float relief = 0.01F * (float)picture->full.width; /* of white over black, in texels */
+    const float steepest = converts ? steepest_fall(&picture->full) : 0;
+    const float relief = 0.01F * (float)picture->full.width; /* of white over black, in texels */
     mipmap plan = {.levels = {picture->full},
                    .level_count = 1,
                    .encoded = use <= AS_COLOR_WITH_ALPHA,
                    .weighted = use == AS_COLOR_WITH_ALPHA,
                    .has_alpha = picture->has_alpha,
-                   .level_normal = converts ? 128.0F / 255 : 0.5F, .slope_gain = converts ? steepest / 2 * relief : 1};
+                   .level_normal = converts ? 128.0F / 255 : 0.5F,
+                   .slope_gain = converts ? steepest / 2 * relief : 1};
     size_t texels = converts ? padded_texels(picture->full) : 0;
     for (mip_level level = picture->full; level.width > 1 || level.height > 1;) {
         level = (mip_level){NULL, MAX(level.width / 2, 1), MAX(level.height / 2, 1)};

@@ -62,12 +62,13 @@ static void cut_faces(void *context, size_t begin, size_t end) {
     const cut_job *job = context;
     draft *work = job->work;
     triangulator scratch = {0};
-    uint32_t *cut = NULL;
-    size_t capacity = 0;
+    size_t capacity = 6;
+    uint32_t *cut = ph_alloc(capacity, sizeof *cut);
     uint32_t primitive = job->range_starts[begin / GRAIN];
     for (size_t face = begin; face < end; face++) {
         const size_t count = primitives_in_face(face_size(work, face));
-        if (!RESERVE(cut, capacity, 3 * count) || !cut_face(work, face, primitive, &scratch, cut)) {
+        if (!cut || !RESERVE(cut, capacity, 3 * count) ||
+            !cut_face(work, face, primitive, &scratch, cut)) {
             work->out_of_memory = true;
             break;
         }

@@ -106,7 +106,7 @@ static bool continue_part(mesh *owner, size_t *capacity, part next) {
     const part *last = owner->parts + owner->part_count - (owner->part_count > 0);
     if (owner->part_count > 0 && last->material == next.material && last->kind == next.kind)
         return true;
-    if (!RESERVE(owner->parts, *capacity, owner->part_count + 2))
+    if (!ph_reserve(&owner->parts, capacity, owner->part_count + 2, sizeof(part)))
         return false;
     owner->parts[owner->part_count++] = next;
     return true;

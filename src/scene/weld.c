@@ -106,8 +106,8 @@ bool ph_draft_weld(draft *work) {
         done = ph_own_indices(work, POSITIONS);
         job.corners = positions->indices;
         if (done)
-            ph_pool_run_ranges(work->workers, work->corner_count, 4 * GRAIN, renumber_corners,
-                               &job);
+            ph_pool_run_ranges(work->workers, work->corner_count, 4 * (size_t)GRAIN,
+                               renumber_corners, &job);
     }
     free(job.welded);
     return done;

@@ -87,7 +87,7 @@ static void test_hits(tile *workspace) {
 
 void draw_queue(tile *workspace, bool to_the_end) {
     triangle_queue *queue = &workspace->queue;
-    while (queue->count >= (to_the_end ? 1 : LANES)) {
+    while (queue->count >= LANES || (to_the_end && queue->count > 0)) {
         const uint32_t count = MIN(queue->count, LANES), first = queue->count - count;
         const vmask active = first_lanes((int32_t)count);
         triangles some = {.ids = load_int(queue->ids + first),

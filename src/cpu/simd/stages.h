@@ -47,14 +47,15 @@ void draw_queue(tile *workspace, bool to_the_end) PER_ISA(draw_queue);
 
 /* large.c: draws the triangle of each lane in the bits of lanes, within pixel bounds x0, y0, x1,
  * y1. */
-void draw_large(tile *workspace, const triangles *batch, const vint bounds[4], uint32_t lanes)
+void draw_large(tile *workspace, const triangles *some, const vint bounds[4], uint32_t lanes)
     PER_ISA(draw_large);
 
 /* cut_out.c: moves the collected hits of one cluster into the visibility buffer, where it is solid.
  */
 void keep_solid_hits(tile *workspace, const draw *what, uint32_t first_id) PER_ISA(keep_solid_hits);
 
-/* fragments.c: adds the fragments of some blocks, whose samples start at first. It can also list the pixels that no one fragment fills. */
+/* fragments.c: adds the fragments of some blocks, whose samples start at first. It can also list
+ * the pixels that no one fragment fills. */
 void add_fragments(tile *workspace, const samples *from, size_t first, rect blocks, bool list_mixed)
     PER_ISA(add_fragments);
 
@@ -99,7 +100,8 @@ KERNEL vint place_in_block(vint x, vint y) { return (y & 3) * BLOCK + ((x ^ -(y 
 KERNEL vvec2 pixel_corners(const tile *workspace, vint spots) {
     const view_constants *view = &workspace->frame->view;
     return (vvec2){to_float((spots & (TILE - 1)) + workspace->x) - 0.5F * (float)view->width,
-                   to_float((spots >> TILE_BITS & (TILE - 1)) + workspace->y) - 0.5F * (float)view->height};
+                   to_float((spots >> TILE_BITS & (TILE - 1)) + workspace->y) -
+                       0.5F * (float)view->height};
 }
 
 KERNEL vint least_of(const vint at[3]) { return minimum_int(minimum_int(at[0], at[1]), at[2]); }
