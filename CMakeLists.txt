@@ -64,7 +64,9 @@ file(GLOB simd_sources CONFIGURE_DEPENDS src/cpu/simd/*.c)
 function(add_instruction_set name lanes)
   add_library(${name} OBJECT ${simd_sources})
   target_compile_definitions(${name} PRIVATE ISA=${name} LANES=${lanes})
-  target_compile_options(${name} PRIVATE ${ARGN})
+  # GCC would keep structs of vectors in memory, and copy them there, unless told how large they get.
+  target_compile_options(${name} PRIVATE ${ARGN}
+                         $<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>)
   set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 add_instruction_set(scalar 1)

@@ -39,7 +39,8 @@ static tile *create_tile(int samples_per_pixel) {
         return NULL;
     memset(fresh, 0, sizeof *fresh);
     const size_t count = (size_t)samples_per_pixel * TILE_PIXELS, stride = count + MAX_LANES;
-    uint32_t *block = fresh->list.ids = ph_alloc_aligned(stride, 6 * sizeof *block);
+    uint32_t *block = fresh->list.ids =
+        ph_alloc_aligned(5 * stride + MAX(count, 4 * (size_t)TILE_PIXELS), sizeof *block);
     if (!block || !ph_samples_reserve(&fresh->nearest, count) ||
         !ph_samples_reserve(&fresh->hits, (size_t)samples_per_pixel * MAX_LANES * BLOCK_PIXELS)) {
         ph_tile_destroy(fresh);
@@ -49,7 +50,7 @@ static tile *create_tile(int samples_per_pixel) {
     fresh->list.spots = block + stride;
     fresh->spare = (fragments){block + 2 * stride, block + 3 * stride};
     fresh->layer_counts = block + 4 * stride;
-    fresh->transmittance = (float *)(block + 5 * stride);
+    fresh->transmittance = (float4 *)(void *)(block + 5 * stride);
     memset(fresh->nearest.keys, 0, count * sizeof(float));
     memset(fresh->nearest.ids, 0, count * sizeof(uint32_t));
     memset(fresh->nearest.surfaces, 0, count * sizeof(uint32_t));

@@ -2,6 +2,7 @@
 #ifndef PHONG_CPU_TILE_H
 #define PHONG_CPU_TILE_H
 
+#include "base/float4.h"
 #include "frame/passes.h"
 
 enum {
@@ -50,16 +51,16 @@ typedef struct fragments {
 typedef struct tile {
     _Alignas(64) uint32_t pixels[TILE_PIXELS]; /* finished, row after row */
     /* Pixels of several fragments add up here, premultiplied. It is zero between tiles. */
-    float sums[TILE_PIXELS][4];
+    float4 sums[TILE_PIXELS];
     uint32_t mixed[TILE_PIXELS + MAX_LANES];
     size_t mixed_count;
     triangle_queue queue;
 
-    const frame *frame; /* of the pass that is being drawn */
-const phong_passes *targets; /* with their strides filled in */
-    int32_t x, y; /* of its corner in the picture */
-    rect area;    /* that is being drawn; it starts on a block */
-    rect touched; /* blocks that may hold something */
+    const frame *frame;          /* of the pass that is being drawn */
+    const phong_passes *targets; /* with their strides filled in */
+    int32_t x, y;                /* of its corner in the picture */
+    rect area;                   /* that is being drawn; it starts on a block */
+    rect touched;                /* blocks that may hold something */
     int samples_allocated;
 
     samples nearest; /* the visibility buffer, of opaque faces; its keys are zero between tiles */
@@ -71,7 +72,7 @@ const phong_passes *targets; /* with their strides filled in */
     bool collecting, out_of_memory;
     samples collected, layers;
     uint32_t *layer_counts; /* for each sample */
-    float *transmittance;   /* for each sample of each pixel, of the layers so far */
+    float4 *transmittance;  /* for each sample of each pixel, of the layers so far */
 } tile;
 
 /* Creates *slot if it is NULL, and makes it large enough. */

@@ -20,7 +20,8 @@ typedef struct reflection {
 } reflection;
 
 KERNEL vvec3 toward_eye(const lighting_constants *lighting, vvec3 P) {
-    return lighting->ortho ? (vvec3){splat(0), splat(0), splat(1)} : normalize(scale(P, splat(-1)));
+    return lighting->ortho ? (vvec3){splat(0), splat(0), splat(1)}
+                           : scale(P, -inverse_sqrt(length_squared(P)));
 }
 
 /* A normal of any length. Where it is zero, the surface faces the eye. */

@@ -8,7 +8,7 @@
 typedef struct face_point {
     const face *faces;
     vint slots; /* for each lane, the lane of faces that it lies on */
-    vvec3 corners[4], P;
+    vvec3 P;
     vfloat weights[4];
     /* For maps: the weights of the triangle's second and third corners, and their change for each
      * pixel. */
@@ -26,6 +26,8 @@ KERNEL vvec3 pick3(const face_point *at, vvec3 field) {
 KERNEL vvec4 pick4(const face_point *at, vvec4 field) {
     return with_w(pick3(at, xyz(field)), pick(at, field.w));
 }
+
+KERNEL vvec3 corner_of(const face_point *at, int k) { return pick3(at, at->faces->corners[k]); }
 
 /* In view space, and not of unit length. */
 KERNEL vvec3 interpolate_normal(const draw *what, shading_needs needs, const face_point *at) {
@@ -63,9 +65,10 @@ KERNEL void weigh_quads(face_point *at) {
     const vmask on_quad = less_int(splat_int(0), bits_of(pick(at, from_bits(at->faces->is_quad))));
     if (!any(on_quad))
         return;
-    at->corners[3] = pick3(at, at->faces->corners[3]);
+    const vvec3 corners[4] = {corner_of(at, 0), corner_of(at, 1), corner_of(at, 2),
+                              corner_of(at, 3)};
     vfloat bilinear[4];
-    bilinear_weights(invert_bilinear(at->corners, at->P), bilinear);
+    bilinear_weights(invert_bilinear(corners, at->P), bilinear);
     UNROLLED
     for (int k = 0; k < 4; k++)
         at->weights[k] = choose(on_quad, bilinear[k], at->weights[k]);
@@ -88,9 +91,6 @@ KERNEL vvec2 weights_change(const face_point *at, const vfloat across[3], const 
 KERNEL void measure_for_maps(const draw *what, const vvec2 seen[3], const vfloat minus_w[3],
                              face_point *at) {
     const vfloat inverse_area = 1.0F / cross2(sub2(seen[1], seen[0]), sub2(seen[2], seen[0]));
-    at->on_triangle = (vvec2){at->weights[1], at->weights[2]};
-    if (what->kind != TRIANGLES)
-        return;
     at->per_x = weights_change(at, (vfloat[]){seen[0].y, seen[1].y, seen[2].y}, minus_w,
                                inverse_area * what->view->pixel_size[0]);
     at->per_y = weights_change(at, (vfloat[]){seen[0].x, seen[1].x, seen[2].x}, minus_w,
@@ -98,28 +98,31 @@ KERNEL void measure_for_maps(const draw *what, const vvec2 seen[3], const vfloat
 }
 
 /* place is in pixels from the picture's centre, with y down. */
-KERNEL face_point locate(const draw *what, shading_needs needs, const face *faces, vint slots,
-                         vvec2 place) {
+KERNEL void locate(const draw *what, shading_needs needs, const face *faces, vint slots,
+                   vvec2 place, face_point *at) {
     const view_constants *view = what->view;
     const vvec2 ray = {mad(place.x, splat(view->pixel_size[0]), splat(view->ray_centre[0])),
                        mad(place.y, splat(view->pixel_size[1]), splat(view->ray_centre[1]))};
-    face_point at = {faces, slots};
+    at->faces = faces;
+    at->slots = slots;
     vvec2 seen[3];
     vfloat minus_w[3];
     UNROLLED
     for (int k = 0; k < 3; k++) {
-        const vvec3 p = at.corners[k] = pick3(&at, faces->corners[k]);
+        const vvec3 p = corner_of(at, k);
         minus_w[k] = view->lighting.ortho ? splat(-1) : p.z;
         seen[k] = (vvec2){mad(ray.x, minus_w[k], p.x), mad(ray.y, minus_w[k], p.y)};
     }
-    weigh_corners(what->kind, seen, at.weights);
-    if (needs.maps)
-        measure_for_maps(what, seen, minus_w, &at);
-    at.P = mad3(at.corners[0], grey(at.weights[0]),
-                mad3(at.corners[1], grey(at.weights[1]), scale(at.corners[2], at.weights[2])));
+    weigh_corners(what->kind, seen, at->weights);
+    at->on_triangle = (vvec2){at->weights[1], at->weights[2]};
+    at->per_x = at->per_y = (vvec2){splat(0), splat(0)};
+    if (needs.maps && what->kind == TRIANGLES)
+        measure_for_maps(what, seen, minus_w, at);
+    at->P =
+        mad3(corner_of(at, 0), grey(at->weights[0]),
+             mad3(corner_of(at, 1), grey(at->weights[1]), scale(corner_of(at, 2), at->weights[2])));
     if (needs.quads)
-        weigh_quads(&at);
-    return at;
+        weigh_quads(at);
 }
 
 #endif

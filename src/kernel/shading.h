@@ -1,6 +1,6 @@
-/* The colour of a face at a place in the picture, in three steps: begin_shading, then add_light for
- * each light if the mode is Phong's, then finish_shading. A processor overlaps the work of several
- * vectors far better when it takes each step for all of them. */
+/* The colour of a face at a place in the picture, in steps: begin_shading; if the mode is Phong's,
+ * face_the_lights and then add_light for each light; and finish_shading. A processor overlaps the
+ * work of several vectors far better when it takes each step for all of them. */
 #ifndef PHONG_KERNEL_SHADING_H
 #define PHONG_KERNEL_SHADING_H
 
@@ -60,9 +60,14 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
         vvec3 normal = interpolate_normal(what, needs, at);
         if (needs.maps && has_map(what, PHONG_MAP_NORMAL))
             normal = tilt_normal(what, at, uvs, normal);
-        state->at = surface_at(at->P, normal, toward_eye(&what->view->lighting, at->P));
+        state->at.P = at->P;
+        state->at.N = normal;
         state->sum = (reflection){ambient, grey(splat(0))};
     }
+}
+
+KERNEL void face_the_lights(const lighting_constants *lighting, shading *state) {
+    state->at = surface_at(state->at.P, state->at.N, toward_eye(lighting, state->at.P));
 }
 
 KERNEL surface surface_of(const material_constants *material, shading_needs needs,

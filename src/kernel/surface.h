@@ -155,13 +155,14 @@ KERNEL vvec3 tilt_normal(const draw *what, const face_point *at, const uv_frame 
                 N = normalize(normal);
     const vvec2 uv1 = moved_uv(map->transform, sets[map->uv_set].edges[0], 0),
                 uv2 = moved_uv(map->transform, sets[map->uv_set].edges[1], 0);
-    const vvec3 edge1 = sub(at->corners[1], at->corners[0]),
-                edge2 = sub(at->corners[2], at->corners[0]);
+    const vvec3 edge1 = sub(corner_of(at, 1), corner_of(at, 0)),
+                edge2 = sub(corner_of(at, 2), corner_of(at, 0));
     const vfloat inverse = 1.0F / cross2(uv1, uv2);
     const vvec3 right = sub(scale(edge1, uv2.y * inverse), scale(edge2, uv1.y * inverse));
     const vvec3 up = sub(scale(edge1, uv2.x * inverse), scale(edge2, uv1.x * inverse));
     const vvec3 T = normalize(sub(right, scale(N, dot(N, right)))), B = cross(N, T);
-    const vfloat strength = map->strength * map->mipmap->slope_gain * pick(at, at->faces->side); /* the back mirrors the front */
+    const vfloat strength = map->strength * map->mipmap->slope_gain *
+                            pick(at, at->faces->side); /* the back mirrors the front */
     const vfloat x = strength * texel.x, y = strength * texel.y;
     const vvec3 tilted =
         mad3(T, grey(x), mad3(B, grey(with_sign_of(y, dot(B, up))), scale(N, texel.z)));

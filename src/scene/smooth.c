@@ -7,37 +7,41 @@
 
 typedef struct mean_job {
     smoothing *state;
-    float4 *sums;     /* for each vertex */
     uint32_t *groups; /* for each vertex, that of one of its faces; NULL without groups */
     atomic_bool any_rough;
 } mean_job;
+
+static float *mean_normals(const smoothing *state) {
+    return draft_attribute(state->work, NORMALS)->values + 3 * state->first_normal;
+}
 
 /* On one thread, so that the sums round alike on any number. */
 static void add_up_faces(const mean_job *job) {
     const draft *work = job->state->work;
     const uint32_t *corners = draft_attribute(work, POSITIONS)->indices;
     const float *weights = job->state->weights;
-    float4 *sums = job->sums;
+    float *sums =
+        memset(mean_normals(job->state), 0, work->mesh->position_count * sizeof(float[3]));
     uint32_t corner = 0;
     for (size_t face = 0; face < work->source->face_count; face++) {
         const float4 normal = fload(work->planes[face].normal);
         for (const uint32_t past = face_start(work, face + 1); corner < past; corner++) {
-            sums[corners[corner]] += weights[corner] * normal;
+            const float4 share = weights[corner] * normal;
+            for (size_t axis = 0; axis < 3; axis++)
+                sums[3 * (size_t)corners[corner] + axis] += share[axis];
             if (job->groups)
                 job->groups[corners[corner]] = smoothing_group(work, face);
         }
     }
 }
 
-static float *mean_normals(const smoothing *state) {
-    return draft_attribute(state->work, NORMALS)->values + 3 * state->first_normal;
-}
-
 static void normalize_sums(void *context, size_t begin, size_t end) {
     const mean_job *job = context;
     float *normals = mean_normals(job->state);
     for (size_t vertex = begin; vertex < end; vertex++)
-        fstore(fnormalize(job->sums[vertex]), normals + 3 * vertex);
+        fstore(fnormalize(
+                   (float4){normals[3 * vertex], normals[3 * vertex + 1], normals[3 * vertex + 2]}),
+               normals + 3 * vertex);
 }
 
 static void mark_rough(void *context, size_t begin, size_t end) {
@@ -67,17 +71,16 @@ static void mark_rough(void *context, size_t begin, size_t end) {
 static bool find_means(smoothing *state, bool *any_rough) {
     const draft *work = state->work;
     const size_t vertices = work->mesh->position_count;
-    mean_job job = {state, ph_alloc_zeroed(vertices, sizeof(float4)),
-                    work->source->face_groups ? ph_alloc(vertices, sizeof(uint32_t)) : NULL};
-    const bool allocated = job.sums && (job.groups || !work->source->face_groups) &&
-                           ph_fit_normals(work, state->normal_count);
+    mean_job job = {state, work->source->face_groups ? ph_alloc(vertices, sizeof(uint32_t)) : NULL};
+    const bool allocated =
+        (job.groups || !work->source->face_groups) && ph_fit_normals(work, state->normal_count);
     if (allocated) {
         add_up_faces(&job);
         ph_pool_run_ranges(work->workers, vertices, GRAIN, normalize_sums, &job);
         ph_pool_run_ranges(work->workers, work->source->face_count, GRAIN, mark_rough, &job);
     }
     *any_rough = job.any_rough;
-    free(job.sums);
+
     free(job.groups);
     return allocated;
 }

@@ -7,19 +7,22 @@ static void draw_opaque(tile *workspace, const tile_row *row) {
 }
 
 static size_t first_sample(const tile *workspace, int block_x, int block_y) {
-    return (size_t)(block_y * BLOCKS_ACROSS + block_x) * (size_t)workspace->frame->view.samples * BLOCK_PIXELS;
+    return (size_t)(block_y * BLOCKS_ACROSS + block_x) * (size_t)workspace->frame->view.samples *
+           BLOCK_PIXELS;
 }
 
 static void add_nearest(tile *workspace, bool list_mixed) {
     const rect blocks = workspace->touched;
-    add_fragments(workspace, &workspace->nearest, first_sample(workspace, blocks.x0, blocks.y0), blocks, list_mixed);
+    add_fragments(workspace, &workspace->nearest, first_sample(workspace, blocks.x0, blocks.y0),
+                  blocks, list_mixed);
 }
 
 static void clear_nearest(const tile *workspace) {
     const rect blocks = workspace->touched;
     for (int y = blocks.y0; y <= blocks.y1; y++) {
         const size_t first = first_sample(workspace, blocks.x0, y);
-        memset(workspace->nearest.keys + first, 0, (first_sample(workspace, blocks.x1 + 1, y) - first) * sizeof(float));
+        memset(workspace->nearest.keys + first, 0,
+               (first_sample(workspace, blocks.x1 + 1, y) - first) * sizeof(float));
     }
 }
 
@@ -31,7 +34,8 @@ static void mix_every_pixel(tile *workspace) {
 
 static void copy_out(const tile *workspace, const phong_image *image) {
     const size_t width = (size_t)workspace->area.x1 + 1, stride = image->stride;
-    uint8_t *to = image->pixels + (size_t)workspace->y * stride + (size_t)workspace->x * sizeof(uint32_t);
+    uint8_t *to =
+        image->pixels + (size_t)workspace->y * stride + (size_t)workspace->x * sizeof(uint32_t);
     const uint32_t *end = workspace->pixels + ((size_t)workspace->area.y1 + 1) * TILE;
     for (const uint32_t *from = workspace->pixels; from < end; from += TILE, to += stride) {
         if (width == TILE)
@@ -43,16 +47,19 @@ static void copy_out(const tile *workspace, const phong_image *image) {
 }
 
 /* From the visibility buffer, which it leaves as it is. False if all is background. */
-static bool shade_picture(tile *workspace, const frame *view, const tile_row *row, const phong_image *image) {
+static bool shade_picture(tile *workspace, const frame *view, const tile_row *row,
+                          const phong_image *image) {
     if (!image->pixels)
         return false;
     workspace->frame = view;
     const bool layered = row->opaque_count < row->count && blend_layers(workspace, row);
     add_nearest(workspace, !layered);
-    if (layered)
+    if (layered) {
+        drop_hidden_fragments(workspace, NULL);
         mix_every_pixel(workspace);
-    else if (workspace->fragment_count == 0)
+    } else if (workspace->fragment_count == 0) {
         return false;
+    }
     for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES)
         store_int(workspace->pixels + pixel, splat_int((int32_t)view->view.background_pixel));
     take_batches(workspace, layered ? shade_behind : shade_opaque);

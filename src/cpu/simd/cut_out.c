@@ -29,8 +29,9 @@ void keep_solid_hits(tile *workspace, const draw *what, uint32_t first_id) {
         strip some;
         read_strip(&some, what, needs, false, hits.ids + start, hits.count - start, first_id);
         for (size_t v = 0, first = start; v < some.vectors; v++, first += LANES) {
-            const face_point at = locate(what, needs, some.face_of[v], some.slots[v],
-                                         sample_places(workspace, hits.places + first));
+            face_point at;
+            locate(what, needs, some.face_of[v], some.slots[v],
+                   sample_places(workspace, hits.places + first), &at);
             const vmask solid =
                 is_solid(what, needs, &at) & first_lanes((int32_t)(hits.count - first));
             for (uint32_t lanes = mask_bits(solid); lanes; lanes &= lanes - 1) {

@@ -75,6 +75,23 @@ static void sort_layers(const samples *layers, size_t start, size_t count, size_
                                      per_layer);
 }
 
+void drop_hidden_fragments(tile *workspace, bool shows[TILE_BLOCKS]) {
+    const float faintest = 0x1p-15F; /* a tenth of a level, even on black */
+    const fragments list = workspace->list;
+    const size_t fours = fours_in_pixel(workspace), count = workspace->fragment_count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t spot = list.spots[i];
+        const bool seen = pass_through(workspace, fours, spot, 0) > faintest;
+        list.ids[kept] = list.ids[i];
+        list.spots[kept] = spot;
+        kept += seen;
+        if (shows)
+            shows[spot / TILE % TILE / BLOCK * BLOCKS_ACROSS + spot % TILE / BLOCK] |= seen;
+    }
+    workspace->fragment_count = kept;
+}
+
 static void shade_layers(tile *workspace) {
     stacks found = {.per_layer = (size_t)workspace->frame->view.samples * BLOCK_PIXELS};
     if (!stack_hits(workspace, &found)) {
@@ -91,7 +108,12 @@ static void shade_layers(tile *workspace) {
                               found.starts[block] + layer * found.per_layer, (rect){x, y, x, y},
                               false);
         }
+        bool shows[TILE_BLOCKS] = {0};
+        drop_hidden_fragments(workspace, shows);
         take_batches(workspace, shade_behind);
+        for (int block = 0; block < TILE_BLOCKS;
+             block++) /* nothing shows behind a layer that is hidden */
+            found.depths[block] = shows[block] ? found.depths[block] : 0;
     }
 }
 
@@ -121,9 +143,8 @@ bool blend_layers(tile *workspace, const tile_row *row) {
                            one_block ? SIZE_MAX : MAX_HITS)) {
             push_halves(area, areas, &count);
         } else if (workspace->collected.count > 0) {
-            const size_t samples_in_tile = (size_t)workspace->frame->view.samples * TILE_PIXELS;
-            for (size_t i = 0; !found && i < samples_in_tile; i += LANES)
-                store(workspace->transmittance + i, splat(1));
+            for (size_t i = 0; !found && i < fours_in_pixel(workspace) * TILE_PIXELS; i++)
+                workspace->transmittance[i] = (float4){1, 1, 1, 1};
             found = true;
             shade_layers(workspace);
         }

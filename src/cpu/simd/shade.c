@@ -29,29 +29,19 @@ KERNEL void write_pixels(tile *workspace, const uint32_t *spots, size_t count, v
             workspace->pixels[(uint16_t)spots[lane]] = from[lane];
 }
 
-/* How many samples' worth of a layer gets through those in front. It dims those behind it. */
-static float pass_through(tile *workspace, uint32_t spot, float alpha) {
-    const int samples_per_pixel = workspace->frame->view.samples;
-    float *through = workspace->transmittance + (size_t)(uint16_t)spot * (size_t)samples_per_pixel,
-          sum = 0;
-    for (uint32_t left = spot >> 16; left; left &= left - 1) {
-        sum += through[__builtin_ctz(left)];
-        through[__builtin_ctz(left)] *= 1 - alpha;
-    }
-    return sum;
-}
-
 KERNEL void add_to_sums(tile *workspace, const uint32_t *spots, uint32_t lanes, vvec4 color,
                         bool layered) {
     const float share = 1 / (float)workspace->frame->view.samples;
+    const size_t fours = fours_in_pixel(workspace);
     float channels[4][LANES];
     memcpy(channels, &color, sizeof channels);
     for (; lanes; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);
-        const float seen = layered ? pass_through(workspace, spots[lane], channels[3][lane])
+        const float4 own = {channels[0][lane], channels[1][lane], channels[2][lane],
+                            channels[3][lane]};
+        const float seen = layered ? pass_through(workspace, fours, spots[lane], own[3])
                                    : (float)__builtin_popcount(spots[lane] >> 16);
-        for (int i = 0; i < 4; i++)
-            workspace->sums[(uint16_t)spots[lane]][i] += seen * share * channels[i][lane];
+        workspace->sums[(uint16_t)spots[lane]] += seen * share * own;
     }
 }
 
@@ -68,16 +58,20 @@ KERNEL void shade_strip(tile *workspace, const batch *alike, shading_needs needs
     const uint32_t *spots = workspace->list.spots + first;
     strip some;
     shading states[STRIP_VECTORS];
-    read_strip(&some, what, needs, true, workspace->list.ids + first, count, alike->placed->first_id);
+    read_strip(&some, what, needs, true, workspace->list.ids + first, count,
+               alike->placed->first_id);
     for (size_t v = 0; v < some.vectors; v++) {
         const vint own = choose_int(first_lanes((int32_t)(count - v * LANES)),
                                     load_int(spots + v * LANES), splat_int((int32_t)spots[0]));
-        const face_point at = locate(what, needs, some.face_of[v], some.slots[v],
-                                     fragment_centres(workspace, own, is_whole(view, own)));
+        face_point at;
+        locate(what, needs, some.face_of[v], some.slots[v],
+               fragment_centres(workspace, own, is_whole(view, own)), &at);
         begin_shading(what, needs, &at, &states[v]);
     }
-    for (size_t i = 0;
-         needs.mode == PHONG_PHONG && !material->unlit && i < view->lighting.light_count; i++) {
+    const bool lights_pixels = needs.mode == PHONG_PHONG && !material->unlit;
+    for (size_t v = 0; lights_pixels && v < some.vectors; v++)
+        face_the_lights(&view->lighting, &states[v]);
+    for (size_t i = 0; lights_pixels && i < view->lighting.light_count; i++) {
         const light_constants light = view->lighting.lights[i];
         for (shading *state = states; state < states + some.vectors; state++)
             add_light(&state->sum, &light, material, &state->at,
@@ -107,16 +101,21 @@ static void shade_batch(tile *workspace, const batch *alike, size_t begin, size_
         shade_strip(workspace, alike, needs, first, end - first, layered);
 }
 
-void shade_opaque(tile *workspace, const batch *alike, size_t begin, size_t end) { shade_batch(workspace, alike, begin, end, false); }
+void shade_opaque(tile *workspace, const batch *alike, size_t begin, size_t end) {
+    shade_batch(workspace, alike, begin, end, false);
+}
 
-void shade_behind(tile *workspace, const batch *alike, size_t begin, size_t end) { shade_batch(workspace, alike, begin, end, true); }
+void shade_behind(tile *workspace, const batch *alike, size_t begin, size_t end) {
+    shade_batch(workspace, alike, begin, end, true);
+}
 
 void resolve_mixed(tile *workspace) {
     const view_constants *view = &workspace->frame->view;
     const size_t count = workspace->mixed_count;
     store_int(workspace->mixed + count, splat_int(0));
     for (size_t first = 0; first < count; first += LANES) {
-        const vvec4 sum = gather_records(workspace->sums[0], 4, workspace->mixed + first);
+        const vvec4 sum =
+            gather_records((const float *)workspace->sums, 4, workspace->mixed + first);
         const vfloat behind = view->background[3] * (1.0F - sum.w), alpha = sum.w + behind;
         const vvec3 color =
             scale(mad3(splat3(view->background), grey(behind), xyz(sum)), 1.0F / alpha);
@@ -126,6 +125,6 @@ void resolve_mixed(tile *workspace) {
             choose_int(less(splat(0), sum.w), pixels, splat_int((int32_t)view->background_pixel)));
     }
     for (size_t i = 0; i < count; i++)
-        memset(workspace->sums[workspace->mixed[i]], 0, sizeof workspace->sums[0]);
+        workspace->sums[workspace->mixed[i]] = (float4){0};
     workspace->mixed_count = 0;
 }

@@ -2,6 +2,7 @@
 #ifndef PHONG_CPU_SIMD_STAGES_H
 #define PHONG_CPU_SIMD_STAGES_H
 
+#include "base/float4.h"
 #include "base/memory.h"
 #include "cpu/isa.h"
 #include "kernel/coverage.h"
@@ -85,6 +86,9 @@ void resolve_mixed(tile *workspace) PER_ISA(resolve_mixed);
 /* layers.c: adds the row's blended clusters to the sums. False if the tile has none of them. */
 bool blend_layers(tile *workspace, const tile_row *row) PER_ISA(blend_layers);
 
+/* Takes out the fragments that the layers in front hide. Marks the blocks of the rest, if asked. */
+void drop_hidden_fragments(tile *workspace, bool shows[TILE_BLOCKS]) PER_ISA(drop_hidden_fragments);
+
 /* probes.c */
 void light_points(const lighting_constants *lighting, const material_constants *material,
                   const probe *probes, size_t count, phong_terms *terms) PER_ISA(light_points);
@@ -102,6 +106,24 @@ KERNEL vvec2 pixel_corners(const tile *workspace, vint spots) {
     return (vvec2){to_float((spots & (TILE - 1)) + workspace->x) - 0.5F * (float)view->width,
                    to_float((spots >> TILE_BITS & (TILE - 1)) + workspace->y) -
                        0.5F * (float)view->height};
+}
+
+/* A pixel's transmittances come in fours. */
+KERNEL size_t fours_in_pixel(const tile *workspace) {
+    return ((size_t)workspace->frame->view.samples + 3) / 4;
+}
+
+/* How many samples' worth of a fragment shows through the layers so far. Its alpha then dims the
+ * rest. */
+KERNEL float pass_through(const tile *workspace, size_t fours, uint32_t spot, float alpha) {
+    float4 *through = workspace->transmittance + (uint16_t)spot * fours, sum = {0};
+    for (size_t i = 0; i < fours; i++) {
+        const int4 covered = ((int32_t)(spot >> (16 + 4 * i)) & (int4){1, 2, 4, 8}) != 0;
+        const float4 seen = (float4)((int4)through[i] & covered);
+        through[i] -= seen * alpha;
+        sum += seen;
+    }
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
 
 KERNEL vint least_of(const vint at[3]) { return minimum_int(minimum_int(at[0], at[1]), at[2]); }
