@@ -11,7 +11,7 @@ bool ph_concatenate(const char *first, const char *second, char result[PATH_MAX]
         errno = ENAMETOOLONG;
         return false;
     }
-    memmove(result, first, length);
+    memmove(result, first, length + 1);
     memcpy(result + length, second, more);
     return true;
 }
