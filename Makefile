@@ -26,7 +26,7 @@ test:
 	cd $(BUILD) && ctest --output-on-failure -j $(JOBS)
 
 bench:
-	@scripts/install-packages build opengl
+	@scripts/install-packages build opengl bench
 	@$(call build,-DPHONG_BENCH=ON)
 	bench/run $(BUILD)
 

@@ -1,10 +1,17 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 include_directories(.)
+if(PHONG_SANITIZE) # sanitizers cannot live within caps on memory
+  add_compile_definitions(SANITIZED)
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC phong_static PkgConfig::CMOCKA)
+
+add_library(failing_allocator OBJECT allocator/failing.c)
+target_link_options(failing_allocator INTERFACE
+                    -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 
 add_custom_target(threaded_tests) # those worth running under the thread sanitizer
 
@@ -38,7 +45,5 @@ if(PHONG_FILES)
   list(APPEND folders opengl image formats gltf 3mf assimp fuzz command batch)
 endif()
 foreach(folder ${folders})
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

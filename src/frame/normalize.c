@@ -6,7 +6,8 @@
 static void move_scene(phong_scene *scene, const affine *move, double scale) {
     for (size_t i = 0; i < scene->instance_count; i++)
         scene->instances[i].to_world = affine_compose(move, &scene->instances[i].to_world);
-    for (phong_light *light = scene->lights; light < scene->lights + scene->light_count; light++) {
+    for (size_t i = 0; i < scene->light_count; i++) {
+        phong_light *light = &scene->lights[i];
         light->position = affine_point(move, light->position);
         light->direction = affine_vector(move, light->direction);
         light->attenuation[1] /= scale;
@@ -23,7 +24,8 @@ phong_status phong_scene_normalize(phong_scene *scene, double transform[16], pho
     const affine upright = {{axes.rows[0], dscale(axes.rows[2], -1), axes.rows[1]}};
     const dbox box = ph_scene_box(scene, &upright);
     const double side = 2 * dlargest(dbox_half(box)), scale = side > 0 ? 1 / side : 1;
-    const affine fit = affine_scaling(scale, dscale(dbox_centre(box), -scale)), move = affine_compose(&fit, &upright);
+    const affine fit = affine_scaling(scale, dscale(dbox_centre(box), -scale)),
+                 move = affine_compose(&fit, &upright);
     move_scene(scene, &move, scale);
     scene->bounds = (dbox){dscale(dbox_half(box), -scale), dscale(dbox_half(box), scale)};
     scene->up = (dvec3){0, 0, 1};

@@ -206,8 +206,8 @@ static void fill_clusters(void *context, size_t begin, size_t end) {
  * the logarithms discounts the clusters of stray points. */
 static float point_spacing(const mesh *owner) {
     double sum = 0, count = 0;
-    for (const cluster *group = owner->clusters; group < owner->clusters + owner->cluster_count;
-         group++) {
+    for (size_t i = 0; i < owner->cluster_count; i++) {
+        const cluster *group = &owner->clusters[i];
         const dvec3 half = dvec3_from(group->half);
         const double area = 4 * fmax(half.x * half.y, fmax(half.y * half.z, half.z * half.x));
         if (owner->parts[group->part].kind == POINTS && area > 0) {

@@ -22,7 +22,6 @@ static void complete_if_small(void *context, size_t index, int thread) {
         complete_mesh(job, &job->scene->meshes[index], NULL);
 }
 
-
 static bool complete_all(phong_scene *scene, pool *workers) {
     complete_job job = {scene};
     ph_pool_run(workers, scene->mesh_count, complete_if_small, &job);
@@ -31,13 +30,13 @@ static bool complete_all(phong_scene *scene, pool *workers) {
     if (job.out_of_memory)
         return false;
     scene->cluster_count = 0;
-    for (instance *placed = scene->instances; placed < scene->instances + scene->instance_count;
-         placed++) {
+    for (size_t i = 0; i < scene->instance_count; i++) {
+        instance *placed = &scene->instances[i];
         placed->first_cluster = (uint32_t)scene->cluster_count;
         scene->cluster_count += scene->meshes[placed->mesh].cluster_count;
     }
     const affine unturned = affine_scaling(1, (dvec3){0});
-const dbox drawn = ph_scene_box(scene, &unturned);
+    const dbox drawn = ph_scene_box(scene, &unturned);
     const double radius = dlength(dbox_half(drawn));
     scene->centre = dbox_centre(drawn);
     scene->radius = radius > 0 ? radius : 1;
@@ -49,10 +48,12 @@ phong_status ph_scene_complete(const phong_scene *scene, pool *workers, phong_er
         phong_scene *changed = (phong_scene *)scene; /* only in what callers cannot see */
         pthread_mutex_lock(&changed->lock);
         if (scene->state == SCENE_CHANGED) {
- pool *own = !workers && scene->load_threads > 1 ? ph_pool_create(scene->load_threads) : NULL;
- changed->state = complete_all(changed, own ? own : workers) ? SCENE_COMPLETE : SCENE_BROKEN;
- ph_pool_destroy(own);
-}
+            pool *own =
+                !workers && scene->load_threads > 1 ? ph_pool_create(scene->load_threads) : NULL;
+            changed->state =
+                complete_all(changed, own ? own : workers) ? SCENE_COMPLETE : SCENE_BROKEN;
+            ph_pool_destroy(own);
+        }
         pthread_mutex_unlock(&changed->lock);
     }
     return scene->state == SCENE_COMPLETE ? PHONG_OK : FAIL_MEMORY(error);

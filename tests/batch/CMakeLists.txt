@@ -1,3 +1,2 @@
-add_compile_definitions(FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}"
-                        SANITIZED=$<BOOL:${PHONG_SANITIZE}>)
+add_compile_definitions(FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
 add_tests_here(command_helpers)

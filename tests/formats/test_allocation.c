@@ -1,41 +1,17 @@
-/* Fails each allocation of a load in turn. The linker sends the library's calls here. */
+/* Fails each allocation of a load in turn. */
 #include "files.h"
 
-#include <stdatomic.h>
-
-void *real_malloc(size_t size) __asm__("__real_malloc");
-void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
-void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
-void *real_aligned_alloc(size_t alignment, size_t size) __asm__("__real_aligned_alloc");
-void *failing_malloc(size_t size) __asm__("__wrap_malloc");
-void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
-void *failing_realloc(void *block, size_t size) __asm__("__wrap_realloc");
-void *failing_aligned_alloc(size_t alignment, size_t size) __asm__("__wrap_aligned_alloc");
-
-static atomic_long countdown; /* the allocation that takes it to 0 fails */
-
-static bool fails(void) { return --countdown == 0; }
-
-void *failing_malloc(size_t size) { return fails() ? NULL : real_malloc(size); }
-void *failing_calloc(size_t count, size_t size) {
-    return fails() ? NULL : real_calloc(count, size);
-}
-void *failing_realloc(void *block, size_t size) {
-    return fails() ? NULL : real_realloc(block, size);
-}
-void *failing_aligned_alloc(size_t alignment, size_t size) {
-    return fails() ? NULL : real_aligned_alloc(alignment, size);
-}
+#include "allocator/failing.h"
 
 /* False once the load makes fewer allocations than that. */
-static bool fail_allocation(const char *path, long number) {
+static bool load_fails(const char *path, long number) {
     phong_scene *scene = phong_scene_create();
     assert_int_equal(phong_scene_set_up(scene, (phong_vec3){0, 1, 0}, NULL), PHONG_OK);
-    countdown = number;
+    fail_allocation(number);
     phong_error error = {0};
     const phong_status status =
         phong_scene_load(scene, path, &(phong_load_options){.threads = 2}, &error);
-    const bool has_failed = atomic_exchange(&countdown, 0) <= 0;
+    const bool has_failed = stop_failing();
     if (has_failed && status == PHONG_OK) { /* only shrinking an array may fail unnoticed */
         assert_same_picture(scene, load_with(path, NULL));
         return true;
@@ -51,7 +27,7 @@ static bool fail_allocation(const char *path, long number) {
 
 static void fail_each(const char *path) {
     long number = 1;
-    while (fail_allocation(path, number))
+    while (load_fails(path, number))
         number++;
     assert_true(number > 10);
 }

@@ -1,43 +1,19 @@
 /* Fails each allocation of a load in turn, cJSON's too. */
 #include "asset.h"
 
+#include "allocator/failing.h"
+
 #include <cjson/cJSON.h>
-#include <errno.h>
-
-void *real_malloc(size_t size) __asm__("__real_malloc");
-void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
-void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
-void *scarce_malloc(size_t size) __asm__("__wrap_malloc");
-void *scarce_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
-void *scarce_realloc(void *block, size_t size) __asm__("__wrap_realloc");
-
-static _Thread_local long allocations_left = -1; /* before the one that fails */
-
-static bool succeeds(void) {
-    if (allocations_left-- != 0)
-        return true;
-    errno = ENOMEM;
-    return false;
-}
-
-void *scarce_malloc(size_t size) { return succeeds() ? real_malloc(size) : NULL; }
-void *scarce_calloc(size_t count, size_t size) {
-    return succeeds() ? real_calloc(count, size) : NULL;
-}
-void *scarce_realloc(void *block, size_t size) {
-    return succeeds() ? real_realloc(block, size) : NULL;
-}
 
 static void fail_each(const char *path) {
     long failures = 0;
     for (bool reached = true; reached; failures++) {
         phong_scene *scene = phong_scene_create();
         phong_error error = {0};
-        allocations_left = failures;
+        fail_allocation(failures + 1);
         const phong_status status =
             phong_scene_load(scene, path, &(phong_load_options){.threads = 1}, &error);
-        reached = allocations_left < 0;
-        allocations_left = -1;
+        reached = stop_failing();
         if (status == PHONG_OK) { /* only shrinking an array may fail unnoticed */
             assert_same_picture(scene, load_with(path, NULL));
             continue;
@@ -55,7 +31,7 @@ TEST(meshopt) { fail_each(write_meshopt_tent("a.glb")); }
 TEST(draco) { fail_each(write_draco_tent("a.glb", true)); }
 
 int main(void) {
-    cJSON_InitHooks(&(cJSON_Hooks){scarce_malloc, free});
+    cJSON_InitHooks(&(cJSON_Hooks){failing_malloc, free});
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_file),
         cmocka_unit_test(meshopt),

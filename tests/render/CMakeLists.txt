@@ -1,4 +1,2 @@
-if(PHONG_SANITIZE)
-  add_compile_definitions(SANITIZED)
-endif()
 add_tests_here()
+target_link_libraries(test_scarce_memory PRIVATE failing_allocator)
