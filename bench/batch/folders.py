@@ -47,7 +47,7 @@ def write_mixed(folder: Path, kinds: list[tuple[int, str, int]]) -> list[Path]:
     models = []
     for seed, (triangles, extension, side) in enumerate(kinds):
         mesh, uvs = bumpy_ring(triangles, seed)
-        mesh.vertex_normals = mesh.vertex_normals  # so that they are saved, as exporters do
+        _ = mesh.vertex_normals  # trimesh saves them only once they are computed
         if side:
             mesh.visual = trimesh.visual.TextureVisuals(uvs, image=texture(side))
         models.append(Path(str(triangles), f"model.{extension}"))
