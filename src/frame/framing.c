@@ -5,14 +5,17 @@
 /* The share of the picture's width or height that a fitted scene takes. */
 static const double FILL = 0.92;
 
-phong_framing phong_default_framing(void) { return (phong_framing){.azimuth = 35, .elevation = 25}; }
+phong_framing phong_default_framing(void) {
+    return (phong_framing){.azimuth = 35, .elevation = 25};
+}
 
 typedef struct fitting {
     const phong_scene *scene;
     const phong_framing *request;
     dvec3 target;
     pose aim;
-    double radius; /* of a ball round the target that stands for the scene; 0 for the scene itself */
+    double
+        radius; /* of a ball round the target that stands for the scene; 0 for the scene itself */
 } fitting;
 
 static double reach_toward(const fitting *fit, dvec3 direction) {
@@ -30,7 +33,8 @@ static double reach_toward(const fitting *fit, dvec3 direction) {
  * by slope. If it may, it moves the target to make that less. */
 static double fit_sides(fitting *fit, int axis, double slope, bool may_move) {
     const dvec3 side = fit->aim.axes.rows[axis], lean = dscale(fit->aim.axes.rows[2], slope);
-    const double high = reach_toward(fit, dadd(lean, side)), low = reach_toward(fit, dsub(lean, side));
+    const double high = reach_toward(fit, dadd(lean, side)),
+                 low = reach_toward(fit, dsub(lean, side));
     /* A turntable's target stays on its axis. */
     const dvec3 path = fit->request->turntable ? fit->scene->up : side;
     const double gain = ddot(path, side);
@@ -47,7 +51,8 @@ static double fit_picture(fitting *fit, bool may_move) {
     const pose *aim = &fit->aim;
     double needed = -HUGE_VAL;
     for (int axis = 1; axis >= 0; axis--) {
-        const double room = FILL * aim->spans[axis] * fmin(aim->axis_at[axis], 1 - aim->axis_at[axis]);
+        const double room =
+            FILL * aim->spans[axis] * fmin(aim->axis_at[axis], 1 - aim->axis_at[axis]);
         needed = fmax(needed, fit_sides(fit, axis, aim->ortho ? 0 : room, may_move) / room);
     }
     return aim->ortho ? needed * aim->spans[1] : needed;
@@ -61,16 +66,21 @@ static phong_camera orbit_camera(const phong_scene *scene, const phong_framing *
     const dvec3 level = affine_transposed(&axes, (dvec3){sin(azimuth), 0, cos(azimuth)});
     camera.target = (dvec3){0};
     camera.eye = dstep(dscale(level, cos(elevation)), axes.rows[1], sin(elevation));
-    camera.up = fabs(request->elevation) < 89 ? axes.rows[1] : dstep(dscale(level, -sin(elevation)), axes.rows[1], cos(elevation));
+    camera.up = fabs(request->elevation) < 89
+                    ? axes.rows[1]
+                    : dstep(dscale(level, -sin(elevation)), axes.rows[1], cos(elevation));
     return camera;
 }
 
 static phong_status check_framing(const phong_framing *request, double aspect, phong_error *error) {
     TRY(ph_check_camera(&request->camera, error));
     if (!isfinite(request->azimuth) || !(fabs(request->elevation) <= 90))
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "the azimuth must be finite, and the elevation from -90 to 90 degrees");
-    if (!is_length(request->distance) || !is_length(request->radius) || !is_length(aspect) || aspect == 0)
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "the distance, the radius and the aspect must be finite and positive");
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "the azimuth must be finite, and the elevation from -90 to 90 degrees");
+    if (!is_length(request->distance) || !is_length(request->radius) || !is_length(aspect) ||
+        aspect == 0)
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "the distance, the radius and the aspect must be finite and positive");
     return PHONG_OK;
 }
 
@@ -78,9 +88,11 @@ static phong_status fit_camera(fitting *fit, phong_camera *camera, phong_error *
     const phong_framing *request = fit->request;
     const bool fits_distance = !request->has_eye && request->distance == 0;
     const bool may_move = fits_distance && !request->has_target;
-    const double radius = fit->radius > 0 ? fit->radius : fit->scene->radius, *axis_at = fit->aim.axis_at;
+    const double radius = fit->request->radius > 0 ? fit->radius : fit->scene->radius,
+                 *axis_at = fit->aim.axis_at;
     if (fits_distance && fmax(fabs(axis_at[0] - 0.5), fabs(axis_at[1] - 0.5)) >= 0.5)
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "a camera whose principal point is outside the picture cannot be fitted");
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "a camera whose principal point is outside the picture cannot be fitted");
     if (camera->ortho && camera->ortho_height == 0) {
         const double height = fit_picture(fit, may_move);
         camera->ortho_height = height > 1e-6 * radius ? height : 2 * radius;
@@ -89,7 +101,8 @@ static phong_status fit_camera(fitting *fit, phong_camera *camera, phong_error *
     if (fits_distance) {
         const double needed = camera->ortho ? 0 : fit_picture(fit, may_move);
         const double clearance = (camera->ortho ? 2 : 0.1) * radius;
-        distance = fmax(fmax(needed, reach_toward(fit, fit->aim.axes.rows[2]) + clearance), clearance);
+        distance =
+            fmax(fmax(needed, reach_toward(fit, fit->aim.axes.rows[2]) + clearance), clearance);
     }
     camera->target = fit->target;
     if (!request->has_eye)
@@ -103,7 +116,8 @@ phong_status phong_frame_scene(const phong_scene *scene, const phong_framing *fr
         return FAIL(error, PHONG_ERROR_ARGUMENT, "framing needs a scene, a request and a camera");
     TRY(check_framing(framing, aspect, error));
     TRY(ph_scene_complete(scene, NULL, error));
-    fitting fit = {scene, framing, framing->has_target ? framing->camera.target : scene->centre, .radius = framing->radius};
+    fitting fit = {scene, framing, framing->has_target ? framing->camera.target : scene->centre,
+                   .radius = framing->radius};
     if (framing->every_side && fit.radius == 0)
         fit.radius = ph_scene_reach(scene, &(gauge){.origin = fit.target, .spherical = true});
     phong_camera result = framing->has_eye ? framing->camera : orbit_camera(scene, framing);

@@ -39,7 +39,8 @@ static bool complete_all(phong_scene *scene, pool *workers) {
     const dbox drawn = ph_scene_box(scene, &unturned);
     const double radius = dlength(dbox_half(drawn));
     scene->centre = dbox_centre(drawn);
-    scene->radius = radius > 0 ? radius : 1;
+    /* A camera must be able to stand back by more than doubles round away there. */
+    scene->radius = fmax(radius > 0 ? radius : 1, 1e-12 * dlargest(scene->centre));
     return true;
 }
 
