@@ -92,12 +92,37 @@ typedef struct strip_job {
     strip_scratch *scratch[MAX_THREADS];
 } strip_job;
 
+/* Gives the deflated size, or 0 if it does not fit. The bytes must be the same on every run. But
+ * ISA-L hashes the stream's address when it starts with no history, so the first byte goes in a
+ * stored block and serves as that. */
+static size_t deflate_piece(strip_scratch *scratch, uint8_t *plain, size_t size, bool is_last,
+                            uint8_t *deflated, size_t room) {
+    const uint8_t stored[] = {0, 1, 0, 0xfe, 0xff, plain[0]};
+    memcpy(deflated, stored, sizeof stored);
+    struct isal_zstream *stream = &scratch->stream;
+    isal_deflate_init(stream);
+    stream->hist_bits = ISAL_DEF_MAX_HIST_BITS; /* which version 2.30 may leave unset */
+    stream->level = 1;
+    stream->level_buf = scratch->matches;
+    stream->level_buf_size = sizeof scratch->matches;
+    stream->flush = FULL_FLUSH;
+    stream->end_of_stream = is_last;
+    stream->next_in = plain + 1;
+    stream->avail_in = (uint32_t)size - 1;
+    stream->next_out = deflated + sizeof stored;
+    stream->avail_out = (uint32_t)(room - sizeof stored);
+    const bool done = isal_deflate_set_dict(stream, plain, 1) == COMP_OK &&
+                      isal_deflate(stream) == COMP_OK && stream->avail_out > 0;
+    return done ? sizeof stored + stream->total_out : 0;
+}
+
 static void deflate_strip(void *context, size_t index, int thread) {
     strip_job *job = context;
     const size_t first = index * job->rows_each;
     const size_t count = MIN(job->rows_each, job->rows->count - first);
     const size_t plain_size = count * job->rows->bytes_each;
-    const size_t room = filter_room(job->rows, job->rows_each) + ISAL_DEF_MAX_HDR_SIZE;
+    const size_t room =
+        filter_room(job->rows, job->rows_each) * 9 / 8 + 4 * (size_t)ISAL_DEF_MAX_HDR_SIZE;
     if (!job->scratch[thread])
         job->scratch[thread] = ph_alloc(1, sizeof(strip_scratch) + 2 * room);
     strip_scratch *scratch = job->scratch[thread];
@@ -106,21 +131,11 @@ static void deflate_strip(void *context, size_t index, int thread) {
     uint8_t *plain = scratch->bytes, *deflated = plain + room;
     filter_rows(job->rows, first, count, plain);
 
-    struct isal_zstream *stream = &scratch->stream;
-    isal_deflate_stateless_init(stream);
-    stream->level = 1;
-    stream->level_buf = scratch->matches;
-    stream->level_buf_size = sizeof scratch->matches;
-    stream->flush = FULL_FLUSH;
-    stream->end_of_stream = first + count == job->rows->count;
-    stream->next_in = plain;
-    stream->avail_in = (uint32_t)plain_size;
-    stream->next_out = deflated;
-    stream->avail_out = (uint32_t)room;
-    if (isal_deflate_stateless(stream) == COMP_OK)
-        job->strips[index] =
-            (strip){ph_alloc_copy(deflated, stream->total_out, 1), stream->total_out, plain_size,
-                    isal_adler32(1, plain, plain_size)};
+    const size_t size = deflate_piece(scratch, plain, plain_size, first + count == job->rows->count,
+                                      deflated, room);
+    if (size > 0)
+        job->strips[index] = (strip){ph_alloc_copy(deflated, size, 1), size, plain_size,
+                                     isal_adler32(1, plain, plain_size)};
 }
 
 /* The Adler-32 sum (RFC 1950) of some bytes followed by a strip. */
