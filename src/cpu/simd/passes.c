@@ -13,60 +13,73 @@ KERNEL vint encode_normal(const draw *what, shading_needs needs, const face_poin
                         PHONG_GAMMA_NONE);
 }
 
-typedef struct lane_values {
-    float depths[LANES];
-    uint32_t normals[LANES];
-} lane_values;
+/* Of a strip's fragments, those inside the picture, and their pixels' numbers in it. A block may
+ * reach past its edge. */
+typedef struct strip_values {
+    uint32_t pixels[STRIP + LANES], ids[STRIP + LANES], normals[STRIP + LANES];
+    float depths[STRIP + LANES];
+    size_t count;
+} strip_values;
 
-static void write_lanes(const tile *workspace, const batch *alike, size_t first, size_t count,
-                        const lane_values *values) {
-    const phong_passes to = *workspace->targets;
-    const size_t width = (size_t)alike->what.view->width;
-    const uint32_t *faces = alike->what.geometry->faces;
-    for (size_t lane = 0; lane < count; lane++) {
-        const uint32_t spot = workspace->list.spots[first + lane];
-        const size_t x = (size_t)workspace->x + spot % TILE,
-                     y = (size_t)workspace->y + spot / TILE % TILE;
-        if (x >= width || y >= (size_t)alike->what.view->height)
-            continue; /* a block may reach past the picture */
-        if (to.depth)
-            to.depth[y * width + x] = values->depths[lane];
-        if (to.normal.pixels)
-            memcpy(to.normal.pixels + y * to.normal.stride + 4 * x, &values->normals[lane], 4);
-        if (to.mask)
-            to.mask[y * width + x] = 255;
-        if (to.id) {
-            const uint32_t primitive = workspace->list.ids[first + lane] - alike->placed->first_id;
-            to.id[2 * (y * width + x)] = (int32_t)alike->placed->number;
-            to.id[2 * (y * width + x) + 1] =
-                (int32_t)(alike->placed->first_face + (faces ? faces[primitive] : primitive));
-        }
+static void write_values(const phong_passes *to, const batch *alike, const strip_values *values) {
+    const size_t count = values->count, width = (size_t)alike->what.view->width;
+    const uint32_t *pixels = values->pixels, *faces = alike->what.geometry->faces;
+    float *depth = to->depth;
+    uint8_t *mask = to->mask;
+    for (size_t i = 0; depth && i < count; i++)
+        depth[pixels[i]] = values->depths[i];
+    for (size_t i = 0; mask && i < count; i++)
+        mask[pixels[i]] = 255;
+    for (size_t i = 0; to->normal.pixels && i < count; i++)
+        memcpy(to->normal.pixels + pixels[i] / width * to->normal.stride + pixels[i] % width * 4,
+               &values->normals[i], 4);
+    for (size_t i = 0; to->id && i < count; i++) {
+        const uint32_t primitive = values->ids[i] - alike->placed->first_id;
+        to->id[2 * (size_t)pixels[i]] = (int32_t)alike->placed->number;
+        to->id[2 * (size_t)pixels[i] + 1] =
+            (int32_t)(alike->placed->first_face + (faces ? faces[primitive] : primitive));
     }
 }
 
-void write_passes(tile *workspace, const batch *alike, size_t begin, size_t end) {
+KERNEL void write_strip(const tile *workspace, const batch *alike, shading_needs needs,
+                        bool with_normals, size_t first, size_t end) {
     const draw *what = &alike->what;
-    const bool wants_normals = workspace->targets->normal.pixels;
-    const shading_needs of_color = needs_of(what);
-    const shading_needs needs = {of_color.mode == PHONG_FLAT ? PHONG_FLAT : PHONG_PHONG,
-                                 .quads = of_color.quads && wants_normals};
-    for (size_t start = begin; start < end; start += STRIP) {
-        strip some;
-        read_strip(&some, what, needs, wants_normals, workspace->list.ids + start, end - start,
-                   alike->placed->first_id);
-        for (size_t v = 0, first = start; v < some.vectors; v++, first += LANES) {
-            const vvec2 corner = pixel_corners(workspace, load_int(workspace->list.spots + first));
-            face_point at;
-            locate(what, needs, some.face_of[v], some.slots[v],
-                   (vvec2){corner.x + 0.5F, corner.y + 0.5F}, &at);
-            lane_values values;
-            /* 0 means empty, so what touches the eye is given the least depth that is more. */
-            store(values.depths,
-                  maximum(mad(at.P.z, splat(-what->view->unit), splat(what->view->eye_step)),
-                          splat(0x1p-126F)));
-            store_int(values.normals,
-                      wants_normals ? encode_normal(what, needs, &at) : splat_int(0));
-            write_lanes(workspace, alike, first, MIN(end - first, LANES), &values);
-        }
+    strip some;
+    strip_values values;
+    values.count = 0;
+    read_strip(&some, what, needs, with_normals, workspace->list.ids + first, end - first,
+               alike->placed->first_id);
+    for (size_t v = 0; v < some.vectors; v++, first += LANES) {
+        const vint spots = load_int(workspace->list.spots + first);
+        const vint x = spots & (TILE - 1), y = spots >> TILE_BITS & (TILE - 1);
+        const vmask kept = first_lanes((int32_t)(end - first)) &
+                           less_int(x, splat_int(workspace->area.x1 + 1)) &
+                           less_int(y, splat_int(workspace->area.y1 + 1));
+        const vvec2 corner = pixel_corners(workspace, spots);
+        face_point at;
+        locate(what, needs, some.face_of[v], some.slots[v],
+               (vvec2){corner.x + 0.5F, corner.y + 0.5F}, &at);
+        const vfloat depth = mad(at.P.z, splat(-what->view->unit), splat(what->view->eye_step));
+        /* 0 means empty, so what touches the eye is given the least depth that is more. */
+        store_packed(values.depths + values.count, kept, maximum(depth, splat(0x1p-126F)));
+        store_packed_int(values.pixels + values.count, kept,
+                         (y + workspace->y) * what->view->width + x + workspace->x);
+        store_packed_int(values.ids + values.count, kept, load_int(workspace->list.ids + first));
+        store_packed_int(values.normals + values.count, kept,
+                         with_normals ? encode_normal(what, needs, &at) : splat_int(0));
+        values.count += count_lanes(kept);
+    }
+    write_values(workspace->targets, alike, &values);
+}
+
+void write_passes(tile *workspace, const batch *alike, size_t begin, size_t end) {
+    const shading_needs of_color = needs_of(&alike->what);
+    const shading_needs for_normals = {of_color.mode == PHONG_FLAT ? PHONG_FLAT : PHONG_PHONG,
+                                       .quads = of_color.quads};
+    for (size_t first = begin; first < end; first += STRIP) {
+        if (workspace->targets->normal.pixels)
+            write_strip(workspace, alike, for_normals, true, first, end);
+        else
+            write_strip(workspace, alike, (shading_needs){PHONG_PHONG}, false, first, end);
     }
 }
