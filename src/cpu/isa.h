@@ -12,7 +12,7 @@ typedef struct visible_cluster {
     float nearest_key;
     int16_t x0, y0, x1, y1; /* the pixels that it may touch, inclusive */
     uint8_t count;
-    bool needs_clipping, faces_away, blended;
+    bool needs_clipping : 1, faces_away : 1, blended : 1, culled : 1;
 } visible_cluster;
 
 /* One that touches a row of tiles. */
@@ -39,9 +39,9 @@ typedef struct backend {
      * number. */
     size_t (*cull)(const frame *view, uint32_t index, const cluster *clusters, size_t count,
                    visible_cluster *visible);
-    /* Writes to the tile's targets. Of depth, normal, mask and id it writes only what is not empty. If
- * colour and albedo are all background, it leaves them and returns false. */
-bool (*draw_tile)(tile *workspace, const frame_set *views, const tile_row *row);
+    /* Writes to the tile's targets. Of depth, normal, mask and id it writes only what is not empty.
+     * If colour and albedo are all background, it leaves them and returns false. */
+    bool (*draw_tile)(tile *workspace, const frame_set *views, const tile_row *row);
     void (*light_points)(const lighting_constants *lighting, const material_constants *material,
                          const probe *probes, size_t count, phong_terms *terms);
     /* Sets the point's normal from the corners' normals. False if it is outside the quad. */

@@ -78,15 +78,16 @@ typedef struct depth_plane {
     vfloat key, dx, dy;
 } depth_plane;
 
-/* A back face is moved away a little, so that a twin that faces the camera always wins. */
+/* A back face is moved away a little, so that a twin that faces the camera always wins. Snapping
+ * moves each of the two by up to half a subpixel, which matters if they are cut into different
+ * triangles. */
 KERNEL depth_plane depth_plane_of(const screen_triangle *t, vfloat area) {
     const vfloat x1 = to_float(t->x[1] - t->x[0]), y1 = to_float(t->y[1] - t->y[0]);
     const vfloat x2 = to_float(t->x[2] - t->x[0]), y2 = to_float(t->y[2] - t->y[0]);
     const vfloat z1 = t->key[1] - t->key[0], z2 = t->key[2] - t->key[0], inverse = 1.0F / area;
     const vfloat dx = (z2 * y1 - z1 * y2) * inverse, dy = (z1 * x2 - z2 * x1) * inverse;
     const vfloat nearest = maximum(maximum(t->key[0], t->key[1]), t->key[2]);
-    const vfloat bias =
-        (absolute(dx) + absolute(dy)) * (SUBPIXELS / 128.0F) + absolute(nearest) * 0x1p-20F;
+    const vfloat bias = (absolute(dx) + absolute(dy)) * 1.05F + absolute(nearest) * 0x1p-20F;
     return (depth_plane){t->key[0] - keep(less(area, splat(0)), bias), dx, dy};
 }
 

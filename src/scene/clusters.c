@@ -3,12 +3,13 @@
 
 #include <string.h>
 
-enum { AXIS_BITS = 10, DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };
+enum { AXIS_BITS = 10, DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS, TWIN_REACH = 16 };
 
 /* A primitive's number in the low half, and its place on the curve in the high half. */
 typedef uint64_t sort_item;
 
 static const sort_item NOT_DRAWN = UINT64_MAX;
+static const sort_item HAS_TWIN = (sort_item)1 << 63;
 
 typedef struct cluster_job {
     mesh *mesh;
@@ -28,6 +29,15 @@ static uint32_t curve_place(float4 position) {
     return (uint32_t)(bits[0] | bits[1] << 1 | bits[2] << 2);
 }
 
+/* The position index that makes a quad of a triangle, or else its first again. */
+static uint32_t fourth_corner(const mesh *owner, size_t primitive) {
+    const uint32_t *indices = owner->geometry.attributes[POSITIONS].indices,
+                   *partners = owner->geometry.partners;
+    return partners && partners[primitive] != primitive
+               ? indices[3 * (size_t)partners[primitive] + 1]
+               : indices[3 * primitive];
+}
+
 static void make_items(void *context, size_t begin, size_t end) {
     const cluster_job *job = context;
     const mesh *owner = job->mesh;
@@ -35,13 +45,16 @@ static void make_items(void *context, size_t begin, size_t end) {
     for (size_t i = begin; i < end; i++) {
         run += run[1].first == i;
         const uint32_t *at = owner->geometry.attributes[POSITIONS].indices + 3 * i;
-        const float4 sum = stored_position(owner, at[0]) + stored_position(owner, at[1]) +
-                           stored_position(owner, at[2]);
+        const float4 a = stored_position(owner, at[0]), b = stored_position(owner, at[1]),
+                     c = stored_position(owner, at[2]);
+        const float4 d = stored_position(owner, fourth_corner(owner, i));
+        const float4 middle = 0.5F * (fminimum4(fminimum4(a, b), fminimum4(c, d)) +
+                                      fmaximum4(fmaximum4(a, b), fmaximum4(c, d)));
         const bool collapsed =
             run->kind == TRIANGLES && (at[0] == at[1] || at[1] == at[2] || at[2] == at[0]);
         const bool drawn =
-            isfinite(sum[0] + sum[1] + sum[2]) && !collapsed && owner->drawn[run->kind];
-        job->items[i] = drawn ? (sort_item)curve_place(sum * (1.0F / 3)) << 32 | i : NOT_DRAWN;
+            isfinite(fdot(a + b + c, (float4){1, 1, 1})) && !collapsed && owner->drawn[run->kind];
+        job->items[i] = drawn ? (sort_item)curve_place(middle) << 32 | i : NOT_DRAWN;
     }
 }
 
@@ -62,9 +75,40 @@ static void radix_sort(sort_item **items, sort_item **spare, size_t count, int b
     }
 }
 
+/* Whether two triangles, or the quads that they are halves of, have the same corners in reverse. */
+static bool are_twins(const mesh *owner, uint32_t first, uint32_t second) {
+    const uint32_t *indices = owner->geometry.attributes[POSITIONS].indices;
+    const uint32_t *i = indices + 3 * (size_t)first, *j = indices + 3 * (size_t)second;
+    const uint32_t a[4] = {i[0], i[1], i[2], fourth_corner(owner, first)},
+                   b[4] = {j[0], j[1], j[2], fourth_corner(owner, second)};
+    const int size = a[3] == a[0] ? 3 : 4;
+    int start = 0;
+    while (start < size && b[start] != a[0])
+        start++;
+    bool reversed = start < size && a[1] != a[2] && (b[3] == b[0]) == (size == 3);
+    for (int k = 1; reversed && k < size; k++)
+        reversed = a[k] == b[(start + size - k) % size];
+    return reversed;
+}
+
+/* A face that is listed with both windings needs no back faces, and would blend twice with them.
+ * The two share their place on the curve. */
+static bool mark_twins(const cluster_job *job) {
+    sort_item *items = job->items;
+    bool found = false;
+    for (size_t i = 1; i < job->count; i++)
+        for (size_t j = i; j-- > i - MIN(i, TWIN_REACH) && (items[i] ^ items[j]) << 1 >> 33 == 0;)
+            if (are_twins(job->mesh, (uint32_t)items[i], (uint32_t)items[j])) {
+                items[i] |= HAS_TWIN;
+                items[j] |= HAS_TWIN;
+                found = true;
+            }
+    return found;
+}
+
 static uint32_t style_of(const mesh *owner, sort_item item) {
     const part *run = part_of(owner, (uint32_t)item);
-    return run->material * PRIMITIVE_KINDS + run->kind;
+    return 2 * (run->material * PRIMITIVE_KINDS + run->kind) + (item >= HAS_TWIN);
 }
 
 /* Brings together the items that are drawn alike, and keeps their order otherwise. */
@@ -93,9 +137,9 @@ static bool sort_items(cluster_job *job) {
     sort_item *spare = ph_alloc(job->count, sizeof *spare);
     if (!spare)
         return false;
-    if (job->count > CLUSTER_SIZE)
-        radix_sort(&job->items, &spare, job->count, 3 * AXIS_BITS);
-    const bool done = job->mesh->part_count <= 1 || group_by_style(job, &spare);
+    radix_sort(&job->items, &spare, job->count, 3 * AXIS_BITS);
+    const bool any_twins = job->mesh->drawn[TRIANGLES] > 0 && mark_twins(job);
+    const bool done = (job->mesh->part_count <= 1 && !any_twins) || group_by_style(job, &spare);
     free(spare);
     return done;
 }
@@ -126,7 +170,8 @@ static bool cut_clusters(const cluster_job *job) {
         owner->clusters[owner->cluster_count++] = (cluster){
             .part = (uint32_t)(part_of(owner, (uint32_t)job->items[first]) - owner->parts),
             .first = (uint32_t)first,
-            .count = (uint32_t)count};
+            .count = (uint32_t)count,
+            .has_twins = job->items[first] >= HAS_TWIN};
     }
     return true;
 }

@@ -27,6 +27,7 @@ typedef struct cluster {
     float axis[3];
     uint32_t part;         /* one of those that it draws from */
     uint32_t first, count; /* among the primitives of all the mesh's clusters */
+    bool has_twins;        /* each triangle is also listed wound the other way */
 } cluster;
 
 /* Each cluster has these arrays of its primitives, one after another. */
@@ -41,7 +42,8 @@ typedef struct mesh {
     /* Known from the start. */
     dbox bounds;    /* of the finite positions that faces use, in the source's coordinates */
     affine to_file; /* from the stored positions to the source's */
-    size_t vertex_count, face_count, primitive_count, polygon_count, drawn[PRIMITIVE_KINDS], dropped_faces;
+    size_t vertex_count, face_count, primitive_count, polygon_count, drawn[PRIMITIVE_KINDS],
+        dropped_faces;
     part *parts; /* and one more, which starts past the end */
     size_t part_count;
     bool is_placed;

@@ -122,9 +122,10 @@ STAGE_TEST(of_twins_wound_both_ways_the_one_that_faces_the_camera_wins) {
     }
 }
 
-STAGE_TEST(twins_are_lit_like_a_single_face) {
+static void check_twins_look_single(stage *s, float transparency) {
     add_three_lights(s);
     model *floor = add_floor(s, 2, 0, 12, 1);
+    floor->material.transparency = transparency;
     const phong_image single = draw(s);
     const uint32_t *first = floor->indices;
     for (size_t face = 0, faces = floor->mesh.face_count; face < faces; face++) {
@@ -134,6 +135,9 @@ STAGE_TEST(twins_are_lit_like_a_single_face) {
     }
     assert_in_range(compare(single, draw(s)).worst, 0, 1);
 }
+
+STAGE_TEST(twins_are_lit_like_a_single_face) { check_twins_look_single(s, 0); }
+STAGE_TEST(twins_of_glass_are_blended_once) { check_twins_look_single(s, 0.5F); }
 
 STAGE_TEST(points_are_as_wide_as_asked) {
     use_pixel_camera(s, 64, 64);
@@ -195,6 +199,7 @@ int main(void) {
         stage_test(the_earlier_of_two_coincident_faces_wins),
         stage_test(of_twins_wound_both_ways_the_one_that_faces_the_camera_wins),
         stage_test(twins_are_lit_like_a_single_face),
+        stage_test(twins_of_glass_are_blended_once),
         stage_test(points_are_as_wide_as_asked),
         stage_test(lines_are_as_wide_as_asked_at_any_slope_and_depth),
         stage_test(points_and_lines_face_the_eye_and_hide_behind_surfaces),

@@ -96,6 +96,7 @@ size_t cull_clusters(const frame *view, uint32_t index, const cluster *clusters,
             const material_constants *material =
                 &view->materials[owner->parts[group->part].material];
             const solidity solid = solidity_of(material, &owner->geometry);
+            const bool culled = material->culled || group->has_twins;
             const bool faces_away = results.faces_away >> lane & 1;
             visible[found] = (visible_cluster){cluster_column(owner, group, 0),
                                                owner->geometry.attributes[POSITIONS].values,
@@ -109,8 +110,9 @@ size_t cull_clusters(const frame *view, uint32_t index, const cluster *clusters,
                                                (uint8_t)group->count,
                                                results.needs_clipping >> lane & 1,
                                                faces_away,
-                                               solid == BLENDED};
-            found += !(faces_away && material->culled) && material->opacity > 0;
+                                               solid == BLENDED,
+                                               culled};
+            found += !(faces_away && culled) && material->opacity > 0;
         }
     }
     return found;

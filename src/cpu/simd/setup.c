@@ -140,7 +140,7 @@ static void draw_cluster(setup *job, const visible_cluster *seen, const draw *wh
     const size_t corner_columns[3] = {CORNER_COLUMN, CORNER_COLUMN + 1 + swap,
                                       CORNER_COLUMN + 2 - swap};
     const size_t label_column = shares_shading(what->view) ? SURFACE_COLUMN : NUMBER_COLUMN;
-    job->culled = what->material->culled;
+    job->culled = seen->culled;
 
     for (size_t done = 0; done < count; done += LANES) {
         const uint32_t *row = seen->columns + done;
