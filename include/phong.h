@@ -214,8 +214,8 @@ phong_status phong_scene_load_memory(phong_scene *scene, const void *bytes, size
 /* The axis that cameras keep upright. The default comes from the first model's format. */
 phong_status phong_scene_set_up(phong_scene *scene, phong_vec3 up, phong_error *error);
 
-/* Moves the scene so that its bounds are centred on the origin, their longest side is 1, and Z is up.
- * transform, which may be NULL, gets the row-major matrix that did so. */
+/* Moves the scene so that its bounds are centred on the origin, their longest side is 1, and Z is
+ * up. transform, which may be NULL, gets the row-major matrix that did so. */
 phong_status phong_scene_normalize(phong_scene *scene, double transform[16], phong_error *error);
 
 typedef struct phong_names {
@@ -230,7 +230,7 @@ typedef struct phong_scene_info {
     phong_vec3 min, max; /* bounds of the vertices that faces use */
     phong_vec3 up;
     phong_names instances; /* by their numbers in the id pass; "" for one with no name */
-phong_names materials, textures, warnings;
+    phong_names materials, textures, warnings;
     phong_names inputs; /* every file that the models name, loaded or not, and the models */
 } phong_scene_info;
 
@@ -249,21 +249,22 @@ typedef struct phong_camera {
     phong_vec3 up; /* default: the scene's */
     double fov;    /* vertical; default 30 */
     bool ortho;
-    double ortho_height; /* default: what fov spans at the target */
-    double near, far;    /* distances along the axis; default: none */
-phong_intrinsics intrinsics; /* instead of fov, unless the focal lengths are 0 */
+    double ortho_height;         /* default: what fov spans at the target */
+    double near, far;            /* distances along the axis; default: none */
+    phong_intrinsics intrinsics; /* instead of fov, unless the focal lengths are 0 */
 } phong_camera;
 
 /* From a row-major camera-to-world matrix in OpenGL's axes: X right, Y up, looking along -Z. */
 phong_camera phong_camera_at(const double to_world[16]);
 
 typedef struct phong_calibration {
-    double to_world[16]; /* as for phong_camera_at */
+    double to_world[16];         /* as for phong_camera_at */
     phong_intrinsics intrinsics; /* if orthographic, fx and fy are pixels for each unit of length */
 } phong_calibration;
 
 /* The numbers by which a camera projects, at a size of picture. */
-phong_status phong_calibrate(const phong_scene *scene, const phong_camera *camera, int width, int height, phong_calibration *result, phong_error *error);
+phong_status phong_calibrate(const phong_scene *scene, const phong_camera *camera, int width,
+                             int height, phong_calibration *result, phong_error *error);
 
 /* A request for a camera. What it leaves open is fitted so that the scene fills the picture. */
 typedef struct phong_framing {
@@ -273,8 +274,8 @@ typedef struct phong_framing {
     double elevation;         /* -90 to 90 */
     double distance;          /* from the target; default: fitted */
     bool turntable;           /* leave room for every angle of phong_turn_camera */
-bool every_side; /* leave room for any azimuth and elevation round the target */
-double radius; /* fit a ball this large round the target, whatever the scene */
+    bool every_side;          /* leave room for any azimuth and elevation round the target */
+    double radius;            /* fit a ball this large round the target, whatever the scene */
 } phong_framing;
 
 /* From azimuth 35 and elevation 25. */
@@ -334,7 +335,7 @@ typedef struct phong_view {
     phong_rig rig;
     unsigned material_fields; /* PHONG_SET_* bits: the fields of material that replace all others */
     phong_material material;
-bool world_normals; /* the normal pass is in world space, not the camera's */
+    bool world_normals; /* the normal pass is in world space, not the camera's */
 } phong_view;
 
 typedef struct phong_renderer_options {
@@ -362,9 +363,9 @@ phong_status phong_render_views(phong_renderer *renderer, const phong_scene *sce
                                 const phong_view *views, phong_image *images, size_t count,
                                 phong_error *error);
 
-/* The caller's memory for what a view shows; what is NULL is not drawn. Arrays have the view's size,
- * top row first. Depth, normal, mask and id are taken at each pixel's centre, from the nearest
- * surface whose alpha reaches its cut-off, or a half. */
+/* The caller's memory for what a view shows; what is NULL is not drawn. Arrays have the view's
+ * size, top row first. Depth, normal, mask and id are taken at each pixel's centre, from the
+ * nearest surface whose alpha reaches its cut-off, or a half. */
 typedef struct phong_passes {
     phong_image color;
     phong_image albedo; /* as color, but only the diffuse colour, unlit */
@@ -375,7 +376,9 @@ typedef struct phong_passes {
 } phong_passes;
 
 /* Draws count views, each into its own passes. */
-phong_status phong_render_passes(phong_renderer *renderer, const phong_scene *scene, const phong_view *views, const phong_passes *passes, size_t count, phong_error *error);
+phong_status phong_render_passes(phong_renderer *renderer, const phong_scene *scene,
+                                 const phong_view *views, const phong_passes *passes, size_t count,
+                                 phong_error *error);
 
 void phong_image_free(phong_image *image);
 

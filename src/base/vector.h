@@ -96,13 +96,16 @@ static inline affine affine_scaling(double scale, dvec3 offset) {
 
 /* From and to the first three rows of a row-major 4 x 4 matrix. */
 static inline affine affine_of_matrix(const double m[16]) {
- return (affine){{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}, {m[3], m[7], m[11]}};
+    return (affine){{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}},
+                    {m[3], m[7], m[11]}};
 }
 
 static inline void affine_store_matrix(const affine *a, double m[16]) {
- const dvec3 *r = a->rows, t = a->offset;
- const double all[16] = {r[0].x, r[0].y, r[0].z, t.x, r[1].x, r[1].y, r[1].z, t.y, r[2].x, r[2].y, r[2].z, t.z, 0, 0, 0, 1};
- for (int i = 0; i < 16; i++) m[i] = all[i] + 0; /* adding 0 turns -0 into 0 */
+    const dvec3 *r = a->rows, t = a->offset;
+    const double all[16] = {r[0].x, r[0].y, r[0].z, t.x, r[1].x, r[1].y, r[1].z, t.y,
+                            r[2].x, r[2].y, r[2].z, t.z, 0,      0,      0,      1};
+    for (int i = 0; i < 16; i++)
+        m[i] = all[i] + 0; /* adding 0 turns -0 into 0 */
 }
 
 static inline dvec3 affine_vector(const affine *m, dvec3 v) {

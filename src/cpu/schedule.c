@@ -15,7 +15,8 @@ typedef struct draw_job {
 } draw_job;
 
 /* Fills an area of a plane, if there is one, with a pattern of four bytes. */
-static void fill_plane(void *plane, size_t stride, size_t pixel_bytes, rect area, uint32_t pattern) {
+static void fill_plane(void *plane, size_t stride, size_t pixel_bytes, rect area,
+                       uint32_t pattern) {
     const size_t bytes = (size_t)(area.x1 - area.x0 + 1) * pixel_bytes;
     for (int y = area.y0; plane && y <= area.y1; y++) {
         uint8_t *to = (uint8_t *)plane + (size_t)y * stride + (size_t)area.x0 * pixel_bytes;
@@ -29,8 +30,10 @@ static void fill_plane(void *plane, size_t stride, size_t pixel_bytes, rect area
 
 static void empty_pictures(const draw_job *job, rect area) {
     const phong_passes *to = job->targets;
-    fill_plane(to->color.pixels, to->color.stride, 4, area, job->views->color.view.background_pixel);
-    fill_plane(to->albedo.pixels, to->albedo.stride, 4, area, job->views->color.view.background_pixel);
+    fill_plane(to->color.pixels, to->color.stride, 4, area,
+               job->views->color.view.background_pixel);
+    fill_plane(to->albedo.pixels, to->albedo.stride, 4, area,
+               job->views->color.view.background_pixel);
 }
 
 static void empty_centres(const draw_job *job, rect area) {
@@ -87,7 +90,8 @@ phong_status ph_cpu_draw(const backend *code, const frame_set *views, bins *sort
     if (!ph_bins_fill(sorted, code, &views->color, workers))
         return FAIL_MEMORY(error);
     draw_job job = {code, views, sorted, tiles, targets};
-    const int count = tiles_across(views->color.view.width) * tiles_across(views->color.view.height);
+    const int count =
+        tiles_across(views->color.view.width) * tiles_across(views->color.view.height);
     ph_pool_run(workers, (size_t)count, draw_task, &job);
     return job.out_of_memory ? FAIL_MEMORY(error) : PHONG_OK;
 }

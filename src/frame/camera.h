@@ -9,9 +9,9 @@ typedef struct pose {
     dvec3 eye;
     affine axes; /* the rows are right, up and back; the offset is zero */
     bool ortho;
-double spans[2]; /* the picture's width and height: at distance 1, or everywhere if ortho */
-double axis_at[2]; /* where the axis meets it, from 0 at the left or top to 1 */
-    double near, far;   /* 0 and infinite for none */
+    double spans[2];   /* the picture's width and height: at distance 1, or everywhere if ortho */
+    double axis_at[2]; /* where the axis meets it, from 0 at the left or top to 1 */
+    double near, far;  /* 0 and infinite for none */
 } pose;
 
 static inline bool is_length(double value) { return isfinite(value) && value >= 0; }
@@ -28,7 +28,8 @@ static inline affine pose_to_world(const pose *camera) {
 
 phong_status ph_check_camera(const phong_camera *camera, phong_error *error);
 /* aspect is the picture's width over its height. */
-phong_status ph_camera_pose(const phong_scene *scene, const phong_camera *camera, double aspect, pose *result, phong_error *error);
+phong_status ph_camera_pose(const phong_scene *scene, const phong_camera *camera, double aspect,
+                            pose *result, phong_error *error);
 
 /* The rows are the scene's right, up and front. */
 affine ph_scene_axes(dvec3 up);

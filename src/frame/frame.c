@@ -44,8 +44,8 @@ void ph_place_samples(view_constants *view, int count) {
         {5, 10}, {12, 7}, {3, 6},  {10, 13}, {13, 11}, {11, 3},  {6, 14},
         {8, 1},  {4, 2},  {2, 12}, {0, 8},   {15, 4},  {14, 15}, {1, 0}};
     const int first = (count - 1) / 3;
-view->samples = count;
-view->sample_mean = 0;
+    view->samples = count;
+    view->sample_mean = 0;
     view->sample_inset = SUBPIXELS;
     for (int i = 0; i < view->samples; i++) {
         view->sample_x[i] = positions[first + i][0] * (SUBPIXELS / 16);
@@ -79,8 +79,8 @@ static void prepare_sizes(view_constants *view, float point_size) {
 /* From the world to view space and on to clip space. */
 typedef struct projection {
     stage where;
-    double far; /* in view space */
-double pixel_size[2], ray_centre[2]; /* as in view_constants */
+    double far;                          /* in view space */
+    double pixel_size[2], ray_centre[2]; /* as in view_constants */
 } projection;
 
 static projection prepare_projection(view_constants *view, const phong_scene *scene, pose camera) {
@@ -136,11 +136,13 @@ static instance_constants prepare_instance(const view_constants *view, const pro
     const affine m = affine_compose(&lens->where.world_to_view, &placed->to_world);
     const bool ortho = view->lighting.ortho;
     const dvec3 w = ortho ? (dvec3){0} : dscale(m.rows[2], -1);
-const double w_offset = ortho ? 1 : -m.offset.z, offsets[2] = {m.offset.x, m.offset.y};
+    const double w_offset = ortho ? 1 : -m.offset.z, offsets[2] = {m.offset.x, m.offset.y};
     instance_constants result;
     store_affine(result.to_view, &m, 1);
-for (int axis = 0; axis < 2; axis++)
- store_row(result.to_clip[axis], dstep(m.rows[axis], w, -lens->ray_centre[axis]), offsets[axis] - lens->ray_centre[axis] * w_offset, SUBPIXELS / lens->pixel_size[axis]);
+    for (int axis = 0; axis < 2; axis++)
+        store_row(result.to_clip[axis], dstep(m.rows[axis], w, -lens->ray_centre[axis]),
+                  offsets[axis] - lens->ray_centre[axis] * w_offset,
+                  SUBPIXELS / lens->pixel_size[axis]);
     store_row(result.to_clip[2], m.rows[2], m.offset.z + lens->far, 1);
     store_row(result.to_clip[3], w, w_offset, 1);
 
@@ -156,9 +158,10 @@ for (int axis = 0; axis < 2; axis++)
     const double weight = ortho ? 0 : fabs(determinant);
     store_row(result.eye, eye, weight, 1 / fmax(dlength(eye) + weight, 1e-300));
     /* Squares this wide leave few holes between scattered points. */
-    result.point_radius = owner->point_spacing > 0
-                              ? (float)(0.8 * owner->point_spacing * size * SUBPIXELS / lens->pixel_size[0])
-                              : HUGE_VALF;
+    result.point_radius =
+        owner->point_spacing > 0
+            ? (float)(0.8 * owner->point_spacing * size * SUBPIXELS / lens->pixel_size[0])
+            : HUGE_VALF;
     return result;
 }
 
@@ -228,7 +231,8 @@ static phong_status find_pose(const phong_scene *scene, const phong_view *view, 
     phong_camera fitted;
     if (!view->camera)
         TRY(phong_frame_scene(scene, &framing, (double)view->width / view->height, &fitted, error));
-    return ph_camera_pose(scene, view->camera ? view->camera : &fitted, (double)view->width / view->height, result, error);
+    return ph_camera_pose(scene, view->camera ? view->camera : &fitted,
+                          (double)view->width / view->height, result, error);
 }
 
 phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const phong_view *view,
@@ -242,7 +246,7 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
     result->scene = scene;
     result->view = (view_constants){.width = view->width,
                                     .height = view->height,
-                                    
+
                                     .shading = view->shading,
                                     .quads = view->quads,
                                     .gamma = view->gamma};
@@ -250,9 +254,10 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
     prepare_background(&result->view, view->background);
     prepare_sizes(&result->view, view->point_size);
     const projection lens = prepare_projection(&result->view, scene, camera);
-    const affine normals_out = view->world_normals ? affine_transpose(&camera.axes) : affine_scaling(1, (dvec3){0});
-store_affine(result->view.normals_out, &normals_out, 1);
-TRY(prepare_lights(result, view, &lens.where, error));
+    const affine normals_out =
+        view->world_normals ? affine_transpose(&camera.axes) : affine_scaling(1, (dvec3){0});
+    store_affine(result->view.normals_out, &normals_out, 1);
+    TRY(prepare_lights(result, view, &lens.where, error));
     if (!prepare_materials(result, view, workers))
         return FAIL_MEMORY(error);
     ph_pool_run_ranges(workers, scene->instance_count, 1024, prepare_instances,

@@ -83,15 +83,15 @@ typedef struct instance_constants {
 typedef struct view_constants {
     int width, height, samples;
     int32_t sample_x[MAX_SAMPLES], sample_y[MAX_SAMPLES]; /* subpixels from the pixel's corner */
-    int32_t sample_inset;   /* no sample is nearer to the pixel's edge; subpixels */
-    float sample_mean;      /* of either coordinate, in pixels */
+    int32_t sample_inset; /* no sample is nearer to the pixel's edge; subpixels */
+    float sample_mean;    /* of either coordinate, in pixels */
     /* The ray through (x, y) pixels from the picture's centre passes, at w = 1, through
      * (x, y) * pixel_size + ray_centre in view space. */
     float pixel_size[2], ray_centre[2];
-    float unit, eye_step; /* the depth of a point in the file's units is eye_step - z * unit */
+    float unit, eye_step;    /* the depth of a point in the file's units is eye_step - z * unit */
     float normals_out[3][4]; /* from view space to that of the normal pass */
-    float guard_x, guard_y; /* subpixels; triangles are clipped here */
-    float near_key;         /* the depth key of the near plane */
+    float guard_x, guard_y;  /* subpixels; triangles are clipped here */
+    float near_key;          /* the depth key of the near plane */
     /* Samples lie close together if their keys differ by under key * close_scale + close_offset. */
     float close_scale, close_offset;
     float min_point_radius, max_point_radius, line_radius; /* subpixels */

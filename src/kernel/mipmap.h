@@ -20,7 +20,7 @@ typedef struct mipmap {
     bool weighted;      /* colours are averaged by their alpha, so that holes leave no fringe */
     bool has_alpha;     /* somewhere below 255 */
     float level_normal; /* in a normal map, the value that stands for 0 */
-float slope_gain; /* and what its X and Y are to be multiplied by */
+    float slope_gain;   /* and what its X and Y are to be multiplied by */
 } mipmap;
 
 #endif

@@ -84,9 +84,11 @@ static phong_status settle_size(phong_view *view, const phong_passes *targets, p
     view->width = first_given(view->width, first->width);
     view->height = first_given(view->height, first->height);
     if (view->width < 0 || view->height < 0)
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "a picture cannot be %d x %d pixels", view->width, view->height);
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "a picture cannot be %d x %d pixels", view->width,
+                    view->height);
     if (view->width > PHONG_MAX_SIZE || view->height > PHONG_MAX_SIZE)
-        return FAIL(error, PHONG_ERROR_LIMIT, "%d x %d is past the limit of %d pixels a side", view->width, view->height, PHONG_MAX_SIZE);
+        return FAIL(error, PHONG_ERROR_LIMIT, "%d x %d is past the limit of %d pixels a side",
+                    view->width, view->height, PHONG_MAX_SIZE);
     return PHONG_OK;
 }
 
@@ -95,8 +97,9 @@ static phong_status check_image(const phong_view *view, phong_image *image, phon
     if (!image->pixels)
         return PHONG_OK;
     if (image->width != view->width || image->height != view->height)
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "the image is %d x %d pixels, but the view is %d x %d",
-                    image->width, image->height, view->width, view->height);
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "the image is %d x %d pixels, but the view is %d x %d", image->width,
+                    image->height, view->width, view->height);
     if (image->stride == 0)
         image->stride = 4 * (size_t)view->width;
     if (image->stride < 4 * (size_t)view->width)
@@ -113,10 +116,12 @@ typedef struct views_job {
 } views_job;
 
 /* With workers, thread is 0 and all of them draw. Without, that thread draws alone. */
-static phong_status draw_view(const views_job *job, size_t index, pool *workers, int thread, phong_error *error) {
+static phong_status draw_view(const views_job *job, size_t index, pool *workers, int thread,
+                              phong_error *error) {
     view_memory *memory = &job->renderer->views[thread];
     phong_view view = job->views[index];
-    phong_passes targets = job->images ? (phong_passes){.color = job->images[index]} : job->passes[index];
+    phong_passes targets =
+        job->images ? (phong_passes){.color = job->images[index]} : job->passes[index];
     TRY(settle_size(&view, &targets, error));
     TRY(check_image(&view, &targets.color, error));
     TRY(check_image(&view, &targets.albedo, error));
@@ -128,11 +133,13 @@ static phong_status draw_view(const views_job *job, size_t index, pool *workers,
     const bool allocates = job->images && !targets.color.pixels;
     const size_t row = 4 * (size_t)view.width;
     if (allocates)
-        targets.color = (phong_image){ph_alloc_aligned((size_t)view.height, row), view.width, view.height, row};
+        targets.color =
+            (phong_image){ph_alloc_aligned((size_t)view.height, row), view.width, view.height, row};
     if (allocates && !targets.color.pixels)
         return FAIL_MEMORY(error);
-    const phong_status status = ph_cpu_draw(job->renderer->code, &memory->prepared, &memory->sorted, workers,
-                                            job->renderer->tiles + thread, &targets, error);
+    const phong_status status =
+        ph_cpu_draw(job->renderer->code, &memory->prepared, &memory->sorted, workers,
+                    job->renderer->tiles + thread, &targets, error);
     if (allocates && status == PHONG_OK)
         job->images[index] = targets.color;
     else if (allocates)
@@ -143,7 +150,8 @@ static phong_status draw_view(const views_job *job, size_t index, pool *workers,
 static void draw_whole_view(void *context, size_t index, int thread) {
     const views_job *job = context;
     view_memory *memory = &job->renderer->views[thread];
-    if (memory->failed_view == SIZE_MAX && draw_view(job, index, NULL, thread, &memory->failure) != PHONG_OK)
+    if (memory->failed_view == SIZE_MAX &&
+        draw_view(job, index, NULL, thread, &memory->failure) != PHONG_OK)
         memory->failed_view = index;
 }
 
@@ -161,8 +169,10 @@ static phong_status draw_side_by_side(views_job *job, size_t count, phong_error 
 }
 
 static phong_status draw_views(views_job *job, size_t count, phong_error *error) {
-    if (!job->renderer || !job->scene || (count > 0 && (!job->views || !(job->images || job->passes))))
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "rendering needs a renderer, a scene, a view and an image");
+    if (!job->renderer || !job->scene ||
+        (count > 0 && (!job->views || !(job->images || job->passes))))
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "rendering needs a renderer, a scene, a view and an image");
     pool *workers = job->renderer->workers;
     TRY(ph_scene_complete(job->scene, workers, error));
     /* Threads that each take whole views never wait for one another. They share the rest. */
@@ -174,13 +184,15 @@ static phong_status draw_views(views_job *job, size_t count, phong_error *error)
     return PHONG_OK;
 }
 
-phong_status phong_render_passes(phong_renderer *renderer, const phong_scene *scene, const phong_view *views,
-                                 const phong_passes *passes, size_t count, phong_error *error) {
+phong_status phong_render_passes(phong_renderer *renderer, const phong_scene *scene,
+                                 const phong_view *views, const phong_passes *passes, size_t count,
+                                 phong_error *error) {
     return draw_views(&(views_job){renderer, scene, views, .passes = passes}, count, error);
 }
 
-phong_status phong_render_views(phong_renderer *renderer, const phong_scene *scene, const phong_view *views,
-                                phong_image *images, size_t count, phong_error *error) {
+phong_status phong_render_views(phong_renderer *renderer, const phong_scene *scene,
+                                const phong_view *views, phong_image *images, size_t count,
+                                phong_error *error) {
     return draw_views(&(views_job){renderer, scene, views, .images = images}, count, error);
 }
 

@@ -10,7 +10,7 @@ typedef struct gauge {
     dvec3 origin, direction;
     dvec3 axis; /* of unit length */
     double radial;
-bool spherical; /* measures only the distance from the origin instead */
+    bool spherical; /* measures only the distance from the origin instead */
 } gauge;
 
 /* The largest measure of any drawn vertex of a complete scene, or 0 if there is none. */

@@ -18,7 +18,7 @@ typedef struct scene_material {
 typedef struct instance {
     affine to_world; /* from the mesh's stored positions */
     uint32_t mesh;
-uint32_t number, first_face; /* in the id pass */
+    uint32_t number, first_face; /* in the id pass */
     /* Primitives and clusters are numbered through the whole scene, instance after instance. */
     uint32_t first_id, first_cluster;
 } instance;
@@ -32,8 +32,8 @@ struct phong_scene {
     instance *instances;
     size_t instance_count, instance_capacity;
     name_list instance_names;
-uint32_t next_face; /* of the last of those */
-scene_material *materials;
+    uint32_t next_face; /* of the last of those */
+    scene_material *materials;
     size_t material_count, material_capacity;
     name_list material_names; /* of all but DEFAULT_MATERIAL */
     texture *textures;        /* number 1 comes first */
@@ -56,7 +56,8 @@ scene_material *materials;
     double radius;        /* half that box's diagonal, or 1 if it has no size */
 };
 
-/* Call it before reading clusters, geometry, the centre or the radius. Threads may at once. Without workers, it uses as many threads as the loads had. */
+/* Call it before reading clusters, geometry, the centre or the radius. Threads may at once. Without
+ * workers, it uses as many threads as the loads had. */
 phong_status ph_scene_complete(const phong_scene *scene, pool *workers, phong_error *error);
 
 #endif

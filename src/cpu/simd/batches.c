@@ -8,7 +8,8 @@ static batch batch_of(const frame *view, uint32_t id) {
         index += scene->instances[index + left / 2].first_id <= id ? left / 2 : 0;
     const instance *placed = &scene->instances[index];
     const part *run = part_of(&scene->meshes[placed->mesh], id - placed->first_id);
-    return (batch){draw_of(view, index, run), placed, placed->first_id + run[0].first, placed->first_id + run[1].first};
+    return (batch){draw_of(view, index, run), placed, placed->first_id + run[0].first,
+                   placed->first_id + run[1].first};
 }
 
 static void find_id_range(const uint32_t *ids, size_t count, uint32_t *lowest, uint32_t *highest) {
@@ -62,4 +63,3 @@ void take_batches(tile *workspace, batch_task *task) {
     }
     workspace->fragment_count = 0;
 }
-

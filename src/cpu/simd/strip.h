@@ -38,7 +38,8 @@ KERNEL void read_strip(strip *result, const draw *what, shading_needs needs, boo
     store_int(primitives, first);
     for (size_t v = 0; v < result->vectors; v++) {
         const vmask active = first_lanes((int32_t)(count - v * LANES));
-const vint own = choose_int(active, load_int(ids + v * LANES), splat_int((int32_t)ids[0])) - (int32_t)first_id;
+        const vint own = choose_int(active, load_int(ids + v * LANES), splat_int((int32_t)ids[0])) -
+                         (int32_t)first_id;
         const vint before = bits_of(permute(from_bits(own), (lane_numbers() - 1) & (LANES - 1)));
         const vmask starts_run = first_lanes(1) | negate(equal_int(own, before));
         const size_t runs = count_lanes(starts_run);
