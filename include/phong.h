@@ -176,6 +176,7 @@ typedef struct phong_mesh {
     phong_smoothing smoothing;
     size_t instance_count;    /* 0 places the mesh once, as it is */
     const double *transforms; /* for each instance, a row-major affine 4x4 matrix */
+    bool deforms;             /* keep what phong_scene_deform needs */
 } phong_mesh;
 
 #define PHONG_ALL_PLATES (-1)
@@ -211,6 +212,19 @@ phong_status phong_scene_load_memory(phong_scene *scene, const void *bytes, size
                                      const char *name, const phong_load_options *options,
                                      phong_error *error);
 
+/* Each mesh, shape or model that is added becomes one object, and objects are numbered from 0. The
+ * next three calls are cheap enough for every frame, but nothing may be drawing the scene. */
+
+/* Adds an object that shares the meshes of another, and stands where that one was added. */
+phong_status phong_scene_repeat(phong_scene *scene, size_t object, phong_error *error);
+/* Moves count objects, each from where it was added, by row-major affine 4x4 matrices. */
+phong_status phong_scene_move(phong_scene *scene, size_t first_object, size_t count,
+                              const double *transforms, phong_error *error);
+/* Gives new vertices to a mesh that deforms, and so to its repeats. Of given, it reads only the
+ * vertex count, which must be the same, the positions and the normals. */
+phong_status phong_scene_deform(phong_scene *scene, size_t object, const phong_mesh *given,
+                                phong_error *error);
+
 /* The axis that cameras keep upright. The default comes from the first model's format. */
 phong_status phong_scene_set_up(phong_scene *scene, phong_vec3 up, phong_error *error);
 
@@ -226,7 +240,7 @@ typedef struct phong_names {
 /* Counts include every instance. The pointers last until the scene changes. */
 typedef struct phong_scene_info {
     uint64_t vertices, polygons, triangles, lines, points;
-    size_t meshes, lights;
+    size_t objects, meshes, lights;
     phong_vec3 min, max; /* bounds of the vertices that faces use */
     phong_vec3 up;
     phong_names instances; /* by their numbers in the id pass; "" for one with no name */

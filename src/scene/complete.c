@@ -10,8 +10,16 @@ typedef struct complete_job {
     atomic_bool out_of_memory;
 } complete_job;
 
+static uint64_t next_revision(void) {
+    static _Atomic uint64_t last;
+    return ++last;
+}
+
 static void complete_mesh(complete_job *job, mesh *each, pool *workers) {
-    if (each->source && each->is_placed && !ph_mesh_complete(each, workers))
+    if (!each->source || !each->is_placed)
+        return;
+    each->revision = next_revision();
+    if (!ph_mesh_complete(each, workers))
         job->out_of_memory = true;
 }
 
@@ -29,6 +37,7 @@ static bool complete_all(phong_scene *scene, pool *workers) {
         complete_mesh(&job, &scene->meshes[i], workers);
     if (job.out_of_memory)
         return false;
+    scene->revision = next_revision();
     scene->cluster_count = 0;
     for (size_t i = 0; i < scene->instance_count; i++) {
         instance *placed = &scene->instances[i];

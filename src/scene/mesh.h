@@ -53,6 +53,7 @@ typedef struct mesh {
     atomic_uchar *used; /* for each position; NULL if the source has no indices */
 
     /* Once it is complete. */
+    uint64_t revision; /* as the scene's */
     geometry geometry;
     size_t position_count;
     cluster *clusters;

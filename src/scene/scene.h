@@ -51,6 +51,9 @@ struct phong_scene {
     /* What only drawing needs is made when it is first needed, under the lock. */
     pthread_mutex_t lock;
     _Atomic scene_state state;
+    /* For those who keep what they derive from it: no other scene or state of it has this number.
+     */
+    uint64_t revision;
     size_t cluster_count; /* of all instances */
     dvec3 centre;         /* of the box round what is drawn */
     double radius;        /* half that box's diagonal, or 1 if it has no size */
