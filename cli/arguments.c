@@ -54,11 +54,24 @@ static bool is_spelled_right(const job_option *option, const char *name) {
     return !ph_find_option(name + 1);
 }
 
-/* The option's value. An optional one may also be the next word, if that is a number. */
+/* Whether a word is one of those in an optional value's syntax, as in "[on|off]". */
+static bool is_choice(const char *syntax, const char *word) {
+    for (const char *bar = strchr(syntax, '|') ? syntax : "]"; *bar != ']';) {
+        const size_t length = strcspn(++bar, "|]");
+        if (length == strlen(word) && strncmp(bar, word, length) == 0)
+            return true;
+        bar += length;
+    }
+    return false;
+}
+
+/* The option's value. An optional one may also be the next word, if that is a number or one of its
+ * choices. */
 static const char *take_value(const parser *self, const job_option *option) {
     double number;
     if (!optarg && has_optional_value(option) && optind < self->count &&
-        ph_parse_numbers(self->words[optind], &number, 1))
+        (ph_parse_numbers(self->words[optind], &number, 1) ||
+         is_choice(option->setting.syntax, self->words[optind])))
         return self->words[optind++];
     return optarg;
 }

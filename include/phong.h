@@ -289,6 +289,7 @@ typedef struct phong_framing {
     double distance;          /* from the target; default: fitted */
     bool turntable;           /* leave room for every angle of phong_turn_camera */
     bool every_side;          /* leave room for any azimuth and elevation round the target */
+    bool ground;              /* leave room for the shadow of the view's ground */
     double radius;            /* fit a ball this large round the target, whatever the scene */
 } phong_framing;
 
@@ -312,9 +313,12 @@ typedef enum phong_rig {
     PHONG_RIG_AUTO,   /* STUDIO, unless the view has lights of its own */
     PHONG_RIG_STUDIO, /* follows the camera */
     PHONG_RIG_FIXED,  /* stays in the world and lights every side */
-    PHONG_RIG_HEAD,   /* one light along the camera's axis */
-    PHONG_RIG_FILE,   /* the models' own, with the exposure normalised; STUDIO if they have none */
-    PHONG_RIG_NONE
+
+    PHONG_RIG_HEAD, /* one light along the camera's axis */
+    PHONG_RIG_FILE, /* the models' own, with the exposure normalised; STUDIO if they have none */
+    PHONG_RIG_NONE,
+    PHONG_RIG_SOFT /* follows the camera, with less contrast and more ambient light */
+
 } phong_rig;
 
 /* Bits that choose fields of a material. OPACITY stands for transparency. */
@@ -350,6 +354,10 @@ typedef struct phong_view {
     unsigned material_fields; /* PHONG_SET_* bits: the fields of material that replace all others */
     phong_material material;
     bool world_normals; /* the normal pass is in world space, not the camera's */
+    bool shadows;       /* every light casts them */
+    bool occlusion;     /* surfaces near each other dim the ambient light */
+    bool ground;        /* a soft shadow under the scene, on the background */
+
 } phong_view;
 
 typedef struct phong_renderer_options {

@@ -20,7 +20,7 @@ static phong_status check_view(const phong_view *view, phong_error *error) {
         return FAIL(error, PHONG_ERROR_ARGUMENT, "there must be 1, 4 or 16 samples, not %d",
                     view->samples);
     if (view->shading > PHONG_FLAT || view->quads > PHONG_QUADS_SPLIT ||
-        view->cull > PHONG_CULL_BACK || view->rig > PHONG_RIG_NONE)
+        view->cull > PHONG_CULL_BACK || view->rig > PHONG_RIG_SOFT)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "unknown shading, quads, cull or rig in the view");
     if (!(view->point_size >= 0 && view->point_size <= MAX_POINT_SIZE))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "the point size must be from 0 to %d pixels",

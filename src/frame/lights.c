@@ -48,14 +48,16 @@ static const rig_light FIXED[] = {{{-0.1, 0.85, 0.52}, 0.68},
                                   {{0.5, 0.2, -0.84}, 0.42},
                                   {{-0.3, -0.5, -0.8}, 0.18},
                                   {{0.3, -0.8, 0.5}, 0.24}};
+static const rig_light SOFT[] = {{{-0.45, 0.65, 0.61}, 0.55}, {{0.75, 0.05, 0.66}, 0.15}};
 static const rig_light HEAD[] = {{{0, 0, 1}, 0.9}};
 
 size_t ph_rig_lights(phong_rig rig, dvec3 up, phong_light lights[MAX_RIG_LIGHTS]) {
     static const struct {
         const rig_light *lights;
         size_t count;
-    } rigs[PHONG_RIG_NONE + 1] = {[PHONG_RIG_STUDIO] = {STUDIO, COUNT_OF(STUDIO)},
+    } rigs[PHONG_RIG_SOFT + 1] = {[PHONG_RIG_STUDIO] = {STUDIO, COUNT_OF(STUDIO)},
                                   [PHONG_RIG_FIXED] = {FIXED, COUNT_OF(FIXED)},
+                                  [PHONG_RIG_SOFT] = {SOFT, COUNT_OF(SOFT)},
                                   [PHONG_RIG_HEAD] = {HEAD, COUNT_OF(HEAD)}};
     const bool in_world = rig == PHONG_RIG_FIXED;
     const affine axes = in_world ? ph_scene_axes(up) : affine_scaling(1, (dvec3){0});

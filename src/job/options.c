@@ -3,10 +3,24 @@
 #include "job/dialects.h"
 #include "job/views.h"
 
-static const struct {
+typedef struct implied_option {
     const char *name, *value;
-} TEXTBOOK[] = {{"gamma", "none"}, {"samples", "1"},   {"background", "0"}, {"normals", "uniform"},
-                {"crease", "180"}, {"quads", "split"}, {"mtl", "literal"},  {"ambient", "0"}};
+} implied_option;
+
+/* Each ends with a NULL name. */
+static const implied_option *const PRESETS[] = {
+    [PRESET_NONE] = (const implied_option[]){{0}},
+    [PRESET_TEXTBOOK] = (const implied_option[]){{"gamma", "none"},
+                                                 {"samples", "1"},
+                                                 {"background", "0"},
+                                                 {"normals", "uniform"},
+                                                 {"crease", "180"},
+                                                 {"quads", "split"},
+                                                 {"mtl", "literal"},
+                                                 {"ambient", "0"},
+                                                 {0}},
+    [PRESET_PRODUCT] =
+        (const implied_option[]){{"shadows", "on"}, {"occlusion", "on"}, {"ground", "on"}, {0}}};
 
 job_options ph_default_options(void) {
     return (job_options){.batch.timeout = 600,
@@ -43,11 +57,10 @@ static bool was_given(const job_options *options, const char *name) {
 }
 
 static phong_status apply_preset(job_options *options, phong_error *error) {
-    const bool textbook = options->preset == PRESET_TEXTBOOK;
-    for (size_t i = 0; textbook && i < COUNT_OF(TEXTBOOK); i++)
-        if (!was_given(options, TEXTBOOK[i].name))
-            TRY(ph_set_option(options, ph_find_option(TEXTBOOK[i].name), TEXTBOOK[i].value, error));
-    ph_complete_lights(&options->lights, textbook);
+    for (const implied_option *each = PRESETS[options->preset]; each->name; each++)
+        if (!was_given(options, each->name))
+            TRY(ph_set_option(options, ph_find_option(each->name), each->value, error));
+    ph_complete_lights(&options->lights, options->preset == PRESET_TEXTBOOK);
     return PHONG_OK;
 }
 
@@ -118,6 +131,7 @@ static phong_status finish_framing(job_options *options, phong_error *error) {
     framing->has_eye = was_given(options, "eye");
     framing->has_target = was_given(options, "target");
     framing->turntable = options->turns > 1;
+    framing->ground = options->view.ground;
 
     const size_t counts[] = {options->azimuths.count, options->elevations.count,
                              options->distances.count};
@@ -180,15 +194,16 @@ static bool has_camera_files(const job_options *options) {
 
 /* Reconstruction assumes that the light stays put. */
 static phong_rig choose_rig(const job_options *options) {
-    static const phong_rig RIGS[] = {[RIG_STUDIO] = PHONG_RIG_STUDIO,
-                                     [RIG_FIXED] = PHONG_RIG_FIXED,
-                                     [RIG_HEAD] = PHONG_RIG_HEAD,
-                                     [RIG_FILE] = PHONG_RIG_FILE,
-                                     [RIG_NONE] = PHONG_RIG_NONE};
+    static const phong_rig RIGS[] = {[RIG_STUDIO] = PHONG_RIG_STUDIO, [RIG_FIXED] = PHONG_RIG_FIXED,
+                                     [RIG_SOFT] = PHONG_RIG_SOFT,     [RIG_HEAD] = PHONG_RIG_HEAD,
+                                     [RIG_FILE] = PHONG_RIG_FILE,     [RIG_NONE] = PHONG_RIG_NONE};
     if (was_given(options, "lights"))
         return RIGS[options->rig];
-    return has_camera_files(options) && options->lights.count == 0 ? PHONG_RIG_FIXED
-                                                                   : PHONG_RIG_AUTO;
+    if (options->lights.count > 0)
+        return PHONG_RIG_AUTO;
+    if (has_camera_files(options))
+        return PHONG_RIG_FIXED;
+    return options->preset == PRESET_PRODUCT ? PHONG_RIG_SOFT : PHONG_RIG_AUTO;
 }
 
 phong_status ph_finish_options(job_options *options, phong_error *error) {

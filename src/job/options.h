@@ -12,8 +12,8 @@ typedef enum job_command { JOB_RENDER, JOB_INFO, JOB_BATCH } job_command;
 enum { MAX_OPTIONS = 80 };
 
 /* The enums are in the order of their options' choices. */
-typedef enum job_rig { RIG_STUDIO, RIG_FIXED, RIG_HEAD, RIG_FILE, RIG_NONE } job_rig;
-typedef enum job_preset { PRESET_NONE, PRESET_TEXTBOOK } job_preset;
+typedef enum job_rig { RIG_STUDIO, RIG_FIXED, RIG_SOFT, RIG_HEAD, RIG_FILE, RIG_NONE } job_rig;
+typedef enum job_preset { PRESET_NONE, PRESET_TEXTBOOK, PRESET_PRODUCT } job_preset;
 typedef enum job_layout { LAYOUT_ORBIT, LAYOUT_SPHERE, LAYOUT_RANDOM } job_layout;
 typedef enum job_pass {
     PASS_COLOR,

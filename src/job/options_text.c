@@ -35,6 +35,8 @@ static void write_look(FILE *stream, const job_options *options) {
     const phong_material *material = &view->material;
     WRITE(stream, "view", view->width, view->height, view->samples, view->shading, view->quads,
           view->cull, view->gamma, view->point_size, view->rig);
+    if (view->shadows || view->occlusion || view->ground)
+        WRITE(stream, "effects", view->shadows, view->occlusion, view->ground);
     write_color(stream, "background", &options->background);
     write_color(stream, "ambient", &options->ambient);
     write_color(stream, "color", &options->color);
