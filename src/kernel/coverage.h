@@ -40,6 +40,9 @@ KERNEL screen_triangle snap(const vvec4 corners[3], int32_t centre_x, int32_t ce
     return snapped;
 }
 
+KERNEL vint least_of(const vint at[3]) { return minimum_int(minimum_int(at[0], at[1]), at[2]); }
+KERNEL vint most_of(const vint at[3]) { return maximum_int(maximum_int(at[0], at[1]), at[2]); }
+
 /* Twice the area, with an exact sign: positive for a front face. */
 KERNEL vfloat signed_area(const screen_triangle *t) {
     const vint x1 = t->x[1] - t->x[0], y1 = t->y[1] - t->y[0];

@@ -18,8 +18,14 @@
 #ifndef KERNEL
 #define KERNEL static inline __attribute__((always_inline))
 #endif
-#define KERNEL_CALL static __attribute__((noinline, unused)) /* too large to repeat at each use */
+/* A KERNEL_CALL is too large to repeat at each use. */
+#ifdef __CUDACC__
+#define KERNEL_CALL static __device__ __attribute__((noinline, unused))
+#define UNROLLED _Pragma("unroll")
+#else
+#define KERNEL_CALL static __attribute__((noinline, unused))
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 #if LANES == 1
 typedef float vfloat;
@@ -82,6 +88,9 @@ KERNEL vint round_to_int(vfloat v) {
     return (vint)X86(cvtps_epi32)(v);
 #elif defined(NEON)
     return vcvtnq_s32_f32(v);
+#elif defined(__CUDACC__)
+    return __float2int_rn(v);
+
 #else
     return (int32_t)lrintf(v);
 #endif
@@ -165,6 +174,9 @@ KERNEL vfloat mad(vfloat a, vfloat b, vfloat c) {
     return X86(fmadd_ps)(a, b, c);
 #elif defined(NEON)
     return vfmaq_f32(c, a, b);
+#elif defined(__CUDACC__)
+    return fmaf(a, b, c);
+
 #else
     return a * b + c;
 #endif
@@ -210,6 +222,11 @@ KERNEL vfloat inverse_sqrt(vfloat v) {
     const vfloat guess = _mm256_rsqrt_ps(v);
 #endif
     return mad(mad(v * guess, -guess, splat(1)), 0.5F * guess, guess); /* Newton's step */
+#elif defined(__CUDACC__)
+    float root; /* rsqrtf would spend as long again on subnormals */
+    __asm__("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(v));
+    return root;
+
 #else
     return 1.0F / square_root(v);
 #endif
@@ -219,6 +236,9 @@ KERNEL vfloat inverse_sqrt(vfloat v) {
 KERNEL vfloat rough_fourth_root(vfloat v) {
 #if LANES == 16
     return _mm512_rsqrt14_ps(_mm512_rsqrt14_ps(v));
+#elif defined(__CUDACC__)
+    return inverse_sqrt(inverse_sqrt(v));
+
 #else
     return square_root(square_root(v));
 #endif
@@ -272,7 +292,7 @@ KERNEL void store_packed_int(void *to, vmask mask, vint v) {
 #else
     int32_t values[LANES];
     store_int(values, v);
-    char *next = to;
+    char *next = (char *)to;
     UNROLLED
     for (int lane = 0; lane < LANES; lane++) {
         memcpy(next, &values[lane], sizeof(int32_t));

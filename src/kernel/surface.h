@@ -85,6 +85,14 @@ KERNEL vmask survives_cut(const material_constants *material, vfloat alpha) {
     return negate(less(alpha, splat(material->alpha_cutoff)));
 }
 
+KERNEL shading_needs needs_for_alpha(const draw *what) {
+    shading_needs needs = needs_of(what);
+    needs.colors = what->geometry->has_alpha;
+    needs.quads &= needs.colors;
+    needs.maps = true;
+    return needs;
+}
+
 KERNEL vmask is_solid(const draw *what, shading_needs needs, const face_point *at) {
     uv_frame sets[2];
     find_uvs(what, at, sets);

@@ -143,6 +143,7 @@ static void run_rows(pool *workers, pool_range_task *task, level_job *job) {
 }
 
 built_mipmap *ph_mipmap_build(const texture *picture, texture_use use, float gamma, pool *workers) {
+    static _Atomic uint64_t last_serial;
     const bool converts = use == AS_HEIGHTS && !looks_like_normals(&picture->full);
     const float steepest = converts ? steepest_fall(&picture->full) : 0;
     const float relief = 0.01F * (float)picture->full.width; /* of white over black, in texels */
@@ -152,7 +153,8 @@ built_mipmap *ph_mipmap_build(const texture *picture, texture_use use, float gam
                    .weighted = use == AS_COLOR_WITH_ALPHA,
                    .has_alpha = picture->has_alpha,
                    .level_normal = converts ? 128.0F / 255 : 0.5F,
-                   .slope_gain = converts ? steepest / 2 * relief : 1};
+                   .slope_gain = converts ? steepest / 2 * relief : 1,
+                   .serial = ++last_serial};
     size_t texels = converts ? padded_texels(picture->full) : 0;
     for (mip_level level = picture->full; level.width > 1 || level.height > 1;) {
         level = (mip_level){NULL, MAX(level.width / 2, 1), MAX(level.height / 2, 1)};

@@ -20,10 +20,7 @@ KERNEL vvec2 sample_places(const tile *workspace, const uint32_t *places) {
 
 void keep_solid_hits(tile *workspace, const draw *what, uint32_t first_id) {
     const samples hits = workspace->collected, nearest = workspace->nearest;
-    shading_needs needs = needs_of(what);
-    needs.colors = what->geometry->has_alpha;
-    needs.quads &= needs.colors;
-    needs.maps = true;
+    const shading_needs needs = needs_for_alpha(what);
     workspace->collected.count = 0;
     for (size_t start = 0; start < hits.count; start += STRIP) {
         strip some;

@@ -1,17 +1,6 @@
 /* Writes depth, normal, mask and id, from fragments at the centres of pixels. */
 #include "cpu/simd/strip.h"
-
-/* The unit normal that lights the point, before normal maps, as the bytes of a pixel. */
-KERNEL vint encode_normal(const draw *what, shading_needs needs, const face_point *at) {
-    const view_constants *view = what->view;
-    const vvec3 normal = needs.mode == PHONG_FLAT
-                             ? normal_to_view(what, pick3(at, at->faces->normals[0]))
-                             : interpolate_normal(what, needs, at);
-    const vvec3 N = transform(view->normals_out,
-                              surface_at(at->P, normal, toward_eye(&view->lighting, at->P)).N);
-    return encode_pixel(saturate3(mad3(N, grey(splat(0.5F)), grey(splat(0.5F)))), splat(1),
-                        PHONG_GAMMA_NONE);
-}
+#include "kernel/pixel.h"
 
 /* Of a strip's fragments, those inside the picture, and their pixels' numbers in it. A block may
  * reach past its edge. */
@@ -59,9 +48,7 @@ KERNEL void write_strip(const tile *workspace, const batch *alike, shading_needs
         face_point at;
         locate(what, needs, some.face_of[v], some.slots[v],
                (vvec2){corner.x + 0.5F, corner.y + 0.5F}, &at);
-        const vfloat depth = mad(at.P.z, splat(-what->view->unit), splat(what->view->eye_step));
-        /* 0 means empty, so what touches the eye is given the least depth that is more. */
-        store_packed(values.depths + values.count, kept, maximum(depth, splat(0x1p-126F)));
+        store_packed(values.depths + values.count, kept, depth_of(what->view, &at));
         store_packed_int(values.pixels + values.count, kept,
                          (y + workspace->y) * what->view->width + x + workspace->x);
         store_packed_int(values.ids + values.count, kept, load_int(workspace->list.ids + first));
@@ -73,12 +60,9 @@ KERNEL void write_strip(const tile *workspace, const batch *alike, shading_needs
 }
 
 void write_passes(tile *workspace, const batch *alike, size_t begin, size_t end) {
-    const shading_needs of_color = needs_of(&alike->what);
-    const shading_needs for_normals = {of_color.mode == PHONG_FLAT ? PHONG_FLAT : PHONG_PHONG,
-                                       .quads = of_color.quads};
     for (size_t first = begin; first < end; first += STRIP) {
         if (workspace->targets->normal.pixels)
-            write_strip(workspace, alike, for_normals, true, first, end);
+            write_strip(workspace, alike, needs_for_normals(&alike->what), true, first, end);
         else
             write_strip(workspace, alike, (shading_needs){PHONG_PHONG}, false, first, end);
     }

@@ -1,5 +1,6 @@
 /* Shades batches of fragments, and makes pixels of them. */
 #include "cpu/simd/strip.h"
+#include "kernel/pixel.h"
 #include "kernel/shading.h"
 
 /* The middle of each fragment's samples, in pixels from the picture's centre. */
@@ -116,13 +117,8 @@ void resolve_mixed(tile *workspace) {
     for (size_t first = 0; first < count; first += LANES) {
         const vvec4 sum =
             gather_records((const float *)workspace->sums, 4, workspace->mixed + first);
-        const vfloat behind = view->background[3] * (1.0F - sum.w), alpha = sum.w + behind;
-        const vvec3 color =
-            scale(mad3(splat3(view->background), grey(behind), xyz(sum)), 1.0F / alpha);
-        const vint pixels = encode_pixel(saturate3(color), saturate(alpha), view->gamma);
-        write_pixels(
-            workspace, workspace->mixed + first, count - first,
-            choose_int(less(splat(0), sum.w), pixels, splat_int((int32_t)view->background_pixel)));
+        write_pixels(workspace, workspace->mixed + first, count - first,
+                     over_background(view, sum));
     }
     for (size_t i = 0; i < count; i++)
         workspace->sums[workspace->mixed[i]] = (float4){0};

@@ -126,9 +126,6 @@ KERNEL float pass_through(const tile *workspace, size_t fours, uint32_t spot, fl
     return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
 
-KERNEL vint least_of(const vint at[3]) { return minimum_int(minimum_int(at[0], at[1]), at[2]); }
-KERNEL vint most_of(const vint at[3]) { return maximum_int(maximum_int(at[0], at[1]), at[2]); }
-
 KERNEL bool hit_wins(const samples *hits, size_t i, const samples *nearest) {
     const float key = hits->keys[i], held = nearest->keys[hits->places[i]];
     return key > held || (key == held && hits->ids[i] < nearest->ids[hits->places[i]]);
