@@ -321,6 +321,22 @@ typedef enum phong_rig {
 
 } phong_rig;
 
+typedef enum phong_edges {
+    PHONG_EDGES_NONE,
+    PHONG_EDGES_POLYGON, /* the sides of the file's own polygons, with no diagonals */
+    PHONG_EDGES_FEATURE  /* only creases, borders and outlines */
+} phong_edges;
+
+#define PHONG_MAX_EDGE_WIDTH 64
+
+/* A part of the reflection model. AMBIENT includes the emissive colour, and unlit materials. */
+typedef enum phong_term {
+    PHONG_TERM_ALL,
+    PHONG_TERM_AMBIENT,
+    PHONG_TERM_DIFFUSE,
+    PHONG_TERM_SPECULAR
+} phong_term;
+
 /* Bits that choose fields of a material. OPACITY stands for transparency. */
 enum {
     PHONG_SET_AMBIENT = 1,
@@ -358,6 +374,11 @@ typedef struct phong_view {
     bool occlusion;     /* surfaces near each other dim the ambient light */
     bool ground;        /* a soft shadow under the scene, on the background */
 
+    phong_term term;               /* the picture shows only this */
+    phong_edges edges;             /* drawn over the colour picture, and in no other pass */
+    float edge_width;              /* pixels; default: from the picture's size */
+    float edge_angle;              /* polygons further apart make a crease; default 40 */
+    const phong_color *edge_color; /* default: nearly black */
 } phong_view;
 
 typedef struct phong_renderer_options {
@@ -444,6 +465,67 @@ phong_status phong_light_quad(const phong_lighting *lighting, const phong_vec3 c
 /* The unit normals that the renderer would use: x, y, z for each corner of each face, in the order
  * of the indices, because a vertex on a crease has several. */
 phong_status phong_vertex_normals(const phong_mesh *given, float *normals, phong_error *error);
+
+/* ---- Why a pixel has its colour. Vectors are in the scene's coordinates, and colours linear ----
+ */
+
+/* One light at one point. */
+typedef struct phong_light_working {
+    phong_light_kind kind;
+    float color[3];     /* times the intensity */
+    phong_vec3 L, R, H; /* toward the light; that mirrored about N; halfway between L and V */
+    double distance;    /* 0 for a directional light */
+    double attenuation, cone, shadow; /* their product is f; each is 1 where it does not apply */
+    double N_dot_L, R_dot_V, N_dot_H, S;
+    float diffuse[3], specular[3]; /* f color Kd N.L, and f color Ks S */
+} phong_light_working;
+
+/* A place where the equation is evaluated. */
+typedef struct phong_point_working {
+    double weight; /* of its terms in the pixel */
+    phong_vec3 P, N, V;
+    float Ka[3], Kd[3]; /* with the maps at the pixel, and the vertex colour */
+    phong_terms terms;
+    size_t light_count; /* 0 if the material is unlit */
+    phong_light_working *lights;
+} phong_point_working;
+
+/* A surface that the pixel's centre shows. */
+typedef struct phong_layer_working {
+    int32_t instance, face; /* as in the id pass */
+    int32_t material;       /* among phong_scene_info's; -1 for the default */
+    bool back, unlit;
+    phong_shading shading; /* points and lines are always lit at each pixel */
+    size_t corner_count;   /* 4 on a bilinear quad, 3 on a triangle of the face, or 2 or 1 */
+    phong_vec3 corners[4], normals[4]; /* on the side that is seen; zero in flat shading */
+    double weights[4];
+    phong_vec3 P;
+    bool has_uv; /* if maps follow the first set of coordinates */
+    double uv[2];
+    float Ke[3], Ks[3], shininess;
+    phong_highlight highlight;
+    float occlusion;    /* multiplies the ambient light */
+    size_t point_count; /* each corner in Gouraud shading; else 1, at P or the polygon's middle */
+    phong_point_working points[4];
+    phong_terms terms; /* the points', weighed */
+    float color[4];    /* the total, clamped and premultiplied, and the alpha */
+    float seen;        /* the share of it that the layers in front let through */
+} phong_layer_working;
+
+typedef struct phong_pixel_working {
+    float ambient[3];
+    size_t layer_count; /* from the front; 0 on the background, and over 1 only with blending */
+    phong_layer_working *layers;
+    float color[4];      /* the sum of seen times color, before the background */
+    uint8_t centre[4];   /* that over the background, encoded */
+    uint8_t rendered[4]; /* the picture's. Only several samples, edges or a ground make it differ */
+} phong_pixel_working;
+
+/* Draws the view, and works out the centre of the pixel x from the left and y from the top. */
+phong_status phong_explain_pixel(phong_renderer *renderer, const phong_scene *scene,
+                                 const phong_view *view, int x, int y, phong_pixel_working *result,
+                                 phong_error *error);
+void phong_pixel_working_free(phong_pixel_working *working);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

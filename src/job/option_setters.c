@@ -88,6 +88,14 @@ phong_status ph_set_switch(const setting *self, const char *text, void *field, p
     return PHONG_OK;
 }
 
+phong_status ph_set_edges(const setting *self, const char *text, void *field, phong_error *error) {
+    (void)self;
+    int index = 0;
+    TRY(ph_find_choice(text ? text : "polygon", "none|polygon|feature", "value", &index, error));
+    *(phong_edges *)field = (phong_edges)index;
+    return PHONG_OK;
+}
+
 phong_status ph_set_plate(const setting *self, const char *text, void *field, phong_error *error) {
     if (strcmp(text, "all") == 0)
         *(int *)field = PHONG_ALL_PLATES;

@@ -176,6 +176,15 @@ static phong_status check_passes(const job_options *options, phong_error *error)
     return PHONG_OK;
 }
 
+static phong_status check_edges(const job_options *options, phong_error *error) {
+    if (was_given(options, "edge-angle") && options->view.edges != PHONG_EDGES_FEATURE)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "--edge-angle needs --edges feature");
+    if ((was_given(options, "edge-color") || was_given(options, "edge-width")) &&
+        !was_given(options, "edges"))
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "--edge-color and --edge-width need --edges");
+    return PHONG_OK;
+}
+
 static phong_status finish_output(job_options *options, phong_error *error) {
     image_encoding *encoding = &options->encoding;
     if (options->command != JOB_BATCH && options->output && !was_given(options, "format"))
@@ -218,6 +227,7 @@ phong_status ph_finish_options(job_options *options, phong_error *error) {
     TRY(finish_framing(options, error));
     TRY(finish_output(options, error));
     TRY(check_passes(options, error));
+    TRY(check_edges(options, error));
     return ph_check_dialect(options, error);
 }
 

@@ -59,7 +59,7 @@ typedef struct job_options {
     phong_vec3 up; /* zero leaves it to the format */
 
     phong_view view; /* without its pointers; of a camera file's sizes, the largest */
-    optional_color background, ambient, color;
+    optional_color background, ambient, color, edge_color;
     job_rig rig;
     light_list lights;
     job_preset preset;

@@ -37,6 +37,12 @@ static void write_look(FILE *stream, const job_options *options) {
           view->cull, view->gamma, view->point_size, view->rig);
     if (view->shadows || view->occlusion || view->ground)
         WRITE(stream, "effects", view->shadows, view->occlusion, view->ground);
+    if (view->term != PHONG_TERM_ALL)
+        WRITE(stream, "term", view->term);
+    if (view->edges != PHONG_EDGES_NONE) {
+        WRITE(stream, "edges", view->edges, view->edge_width, view->edge_angle);
+        write_color(stream, "edge_color", &options->edge_color);
+    }
     write_color(stream, "background", &options->background);
     write_color(stream, "ambient", &options->ambient);
     write_color(stream, "color", &options->color);

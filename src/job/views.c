@@ -158,6 +158,7 @@ phong_view ph_make_view(const job_options *options, const phong_camera *camera) 
     view.background = color_or_null(&options->background);
     view.ambient = color_or_null(&options->ambient);
     view.color = color_or_null(&options->color);
+    view.edge_color = color_or_null(&options->edge_color);
     view.lights = options->lights.items;
     view.light_count = options->lights.count;
     return view;
