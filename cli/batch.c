@@ -1,5 +1,6 @@
 #include "batch.h"
 
+#include "job/views.h"
 #include "progress.h"
 
 #include <signal.h>
@@ -12,6 +13,8 @@ static phong_status run_plan(batch_plan *plan, int stop, phong_error *error) {
     const phong_status status =
         ph_run_plan(plan, &(batch_watcher){ph_progress_report, &display, stop}, &progress, error);
     ph_progress_end(&display, &progress);
+    if (plan->options->stats)
+        ph_write_stage_times(stderr, &display.times, progress.drawn * count_views(plan->options));
     TRY(status);
     if (progress.finished < progress.tasks)
         return FAIL(error, PHONG_ERROR_FILE, "stopped; the same command does the rest");

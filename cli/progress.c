@@ -57,7 +57,9 @@ static void write_record(const progress_display *display, const batch_progress *
 }
 
 void ph_progress_report(void *display, const batch_progress *progress, const model_record *record) {
-    const progress_display *self = display;
+    progress_display *self = display;
+    for (int i = 0; record && i < STAGES; i++)
+        self->times.seconds[i] += record->times.seconds[i];
     if (record && record->outcome != OUTCOME_UNCHANGED)
         write_record(self, progress, record);
     else if (!record && self->is_terminal)

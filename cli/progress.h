@@ -7,6 +7,7 @@
 
 typedef struct progress_display {
     bool is_terminal;
+    stage_times times; /* of all workers together */
 } progress_display;
 
 progress_display ph_progress_start(void);

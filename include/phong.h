@@ -425,10 +425,24 @@ phong_status phong_render_passes(phong_renderer *renderer, const phong_scene *sc
 
 void phong_image_free(phong_image *image);
 
-/* Writes a .png, .jpg, .webp, .ppm or .raw file, whole or not at all. gamma is the view's. A format
- * with no alpha shows the picture on white. */
+/* Writes a .png, .jpg, .webp, .gif, .ppm or .raw file, whole or not at all. gamma is the view's. A
+ * format with no alpha shows the picture on white. */
 phong_status phong_image_save(const phong_image *image, float gamma, const char *path,
                               phong_error *error);
+
+typedef struct phong_animation_options {
+    double fps;  /* default 25 */
+    int quality; /* of a WebP, from 1 to 100; default: lossless */
+    int threads; /* default: all usable cores */
+} phong_animation_options;
+
+/* Writes frames of one size as a .gif or .webp file that loops. options may be NULL. */
+phong_status phong_animation_save(const phong_image *frames, size_t count, const char *path,
+                                  const phong_animation_options *options, phong_error *error);
+
+/* Puts pictures of one size in a grid, for phong_image_free. With 0 columns it is near a square. */
+phong_status phong_image_sheet(const phong_image *images, size_t count, int columns,
+                               phong_image *sheet, phong_error *error);
 
 /* ---- The reflection model itself, through the renderer's own kernel ---- */
 

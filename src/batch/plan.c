@@ -48,7 +48,9 @@ static phong_status find_models_and_output(batch_plan *plan, phong_error *error)
 }
 
 static bool is_current(const batch_plan *plan, const model_record *record) {
-    return record->options && strcmp(record->options, plan->options_text) == 0 &&
+    return record->options && starts_with(record->options, plan->options_text) &&
+           strcmp(record->options + strlen(plan->options_text),
+                  ph_options_suffix(plan->options, record->model)) == 0 &&
            ph_inputs_are_unchanged(plan->models.root, &record->inputs) &&
            ph_outputs_are_whole(plan->output, &record->outputs);
 }

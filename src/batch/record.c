@@ -66,14 +66,26 @@ static bool put_stamps(cJSON *object, const char *key, const stamp_list *stamps)
     return array;
 }
 
+static double to_microseconds(double seconds) { return round(1e6 * seconds) / 1e6; }
+
+static bool put_times(cJSON *object, const stage_times *times) {
+    if (times->seconds[STAGE_LOAD] == 0)
+        return true;
+    cJSON *stages = cJSON_AddObjectToObject(object, "stages");
+    for (int i = 0; stages && i < STAGES; i++)
+        if (!put_number(stages, PH_STAGE_NAMES[i], to_microseconds(times->seconds[i])))
+            return false;
+    return stages;
+}
+
 static bool put_record(cJSON *object, const model_record *record) {
     return put_number(object, "version", MANIFEST_VERSION) &&
            put_text(object, "model", record->model) &&
            put_text(object, "outcome", OUTCOME_NAMES[record->outcome]) &&
            (!*record->error.message || put_text(object, "error", record->error.message)) &&
            put_warnings(object, &record->warnings) &&
-           put_number(object, "seconds", round(1e6 * record->seconds) / 1e6) &&
-           put_number(object, "attempt", record->attempt) &&
+           put_number(object, "seconds", to_microseconds(record->seconds)) &&
+           put_times(object, &record->times) && put_number(object, "attempt", record->attempt) &&
            put_text(object, "options", record->options) &&
            put_stamps(object, "inputs", &record->inputs) &&
            put_stamps(object, "outputs", &record->outputs);
@@ -143,6 +155,9 @@ static bool get_record(const cJSON *object, model_record *record) {
     record->options = ph_text_of_json(member(object, "options"));
     record->attempt = (int)get_number(object, "attempt", INT_MAX - 1, 0);
     record->seconds = get_number(object, "seconds", INFINITY, 0);
+    for (int i = 0; i < STAGES; i++)
+        record->times.seconds[i] =
+            get_number(member(object, "stages"), PH_STAGE_NAMES[i], INFINITY, 0);
     get_text(object, "error", record->error.message, sizeof record->error.message);
     return record->model && record->options && get_outcome(object, &record->outcome) &&
            get_warnings(member(object, "warnings"), &record->warnings) &&

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "job/stages.h"
 
 #define MANIFEST_VERSION 1
 
@@ -39,6 +40,7 @@ typedef struct model_record {
     model_outcome outcome;
     phong_error error;
     double seconds;
+    stage_times times; /* all 0 unless the options ask for statistics */
     name_list warnings;
     stamp_list inputs;  /* paths are from the root, or absolute */
     stamp_list outputs; /* paths are from the output folder */

@@ -26,7 +26,9 @@ static bool start_record(task_run *run) {
     (void)clock_gettime(CLOCK_REALTIME, &run->start);
     (void)ph_concatenate(run->plan->models.root, run->task->name, run->path);
     record->model = strdup(run->task->name);
-    record->options = strdup(run->plan->options_text);
+    if (asprintf(&record->options, "%s%s", run->plan->options_text,
+                 ph_options_suffix(run->plan->options, run->task->name)) < 0)
+        record->options = NULL;
     record->attempt = run->task->previous.attempt + 1;
     return record->model && record->options && add_input(run, run->path);
 }
@@ -108,6 +110,7 @@ static bool draw(const task_run *run, const job_options *options, phong_renderer
     else
         record->outcome = explain_failure(run, scratch, stem);
     const bool has_memory = record_files(run, &files, scratch, stem);
+    record->times = files.times;
     record->warnings = files.warnings;
     files.warnings = (name_list){0};
     ph_record_free(&files);

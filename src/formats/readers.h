@@ -2,11 +2,9 @@
 #ifndef PHONG_FORMATS_READERS_H
 #define PHONG_FORMATS_READERS_H
 
+#include "formats/extensions.h"
 #include "formats/load.h"
 #include "formats/text.h"
-
-/* Whether a name ends as one of the formats' do, in any letter case. */
-bool ph_has_model_extension(const char *name);
 
 bool ph_is_3ds(const input *file, text head);
 bool ph_is_3mf(const input *file, text head);

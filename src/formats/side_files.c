@@ -2,6 +2,7 @@
 
 #include "formats/paths.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -35,6 +36,18 @@ static void resolve_folder(const char *folder, char resolved[PATH_MAX + 1]) {
         resolved[0] = 0;
     else if (resolved[1])
         memcpy(resolved + strlen(resolved), "/", 2);
+}
+
+phong_status ph_check_asset_root(const char *root, phong_error *error) {
+    struct stat status;
+    const int cause = !root                      ? 0
+                      : stat(root, &status) != 0 ? errno
+                      : S_ISDIR(status.st_mode)  ? 0
+                                                 : ENOTDIR;
+    if (cause)
+        return FAIL(error, PHONG_ERROR_FILE, "%s: cannot be the asset root: %s", root,
+                    strerror(cause));
+    return PHONG_OK;
 }
 
 static phong_status prepare(model_load *load) {

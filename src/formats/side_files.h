@@ -29,6 +29,9 @@ phong_status ph_side_exists(model_load *load, word name, side_kind kind, bool *e
 /* Says that the picture needs the file. The first time, warns if it was not found. */
 phong_status ph_side_use(model_load *load, side_file *file);
 
+/* Refuses a root that is no folder. It may be NULL. */
+phong_status ph_check_asset_root(const char *root, phong_error *error);
+
 void ph_side_files_free(struct side_files *sides);
 
 #endif

@@ -37,6 +37,7 @@ static const struct {
     [IMAGE_JPEG] = {"JPEG", ".jpg", ".jpeg", false, PHONG_MAX_SIZE, ph_encode_jpeg},
     [IMAGE_WEBP] = {"WebP", ".webp", "", true, 16383, ph_encode_webp},
     [IMAGE_RAW] = {"raw", ".raw", ".rgba", true, PHONG_MAX_SIZE, encode_raw},
+    [IMAGE_GIF] = {"GIF", ".gif", "", true, PHONG_MAX_SIZE, ph_encode_gif},
 };
 
 const char *ph_path_extension(const char *path) {
@@ -53,10 +54,9 @@ phong_status ph_format_of_path(const char *path, image_format *format, phong_err
             return PHONG_OK;
         }
     }
-    if (strcasecmp(extension, ".gif") == 0)
-        return FAIL(error, PHONG_ERROR_UNSUPPORTED, "%s: this version cannot write gif", path);
+
     return FAIL(error, PHONG_ERROR_ARGUMENT,
-                "%s: '%s' is no picture format; use .png, .ppm, .jpg, .webp or .raw", path,
+                "%s: '%s' is no picture format; use .png, .ppm, .jpg, .webp, .gif or .raw", path,
                 extension);
 }
 

@@ -7,9 +7,16 @@
 #include "image/bytes.h"
 
 /* In the order of image_format. */
-#define IMAGE_FORMAT_NAMES "png|ppm|jpeg|webp|raw"
+#define IMAGE_FORMAT_NAMES "png|ppm|jpeg|webp|raw|gif"
 
-typedef enum image_format { IMAGE_PNG, IMAGE_PPM, IMAGE_JPEG, IMAGE_WEBP, IMAGE_RAW } image_format;
+typedef enum image_format {
+    IMAGE_PNG,
+    IMAGE_PPM,
+    IMAGE_JPEG,
+    IMAGE_WEBP,
+    IMAGE_RAW,
+    IMAGE_GIF
+} image_format;
 typedef enum image_compression { COMPRESS_FAST, COMPRESS_SMALL } image_compression;
 
 typedef enum png_channels {

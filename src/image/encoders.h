@@ -8,7 +8,7 @@
 typedef phong_status image_encoder(const phong_image *image, const image_encoding *encoding,
                                    pool *workers, byte_buffer *file, phong_error *error);
 
-image_encoder ph_encode_png, ph_encode_jpeg, ph_encode_webp;
+image_encoder ph_encode_png, ph_encode_jpeg, ph_encode_webp, ph_encode_gif;
 
 static inline size_t image_stride(const phong_image *image) {
     return image->stride ? image->stride : 4 * (size_t)image->width;

@@ -156,6 +156,13 @@ phong_status ph_output_write(output_file *output, const void *bytes, size_t coun
     return PHONG_OK;
 }
 
+phong_status ph_output_rewrite_start(output_file *output, const void *bytes, size_t count,
+                                     phong_error *error) {
+    if (lseek(output->descriptor, 0, SEEK_SET) != 0)
+        return fail_to_write(output->name, error);
+    return ph_output_write(output, bytes, count, error);
+}
+
 static bool link_unnamed(const output_file *output, const char *path) {
     char open_file[32];
     (void)snprintf(open_file, sizeof open_file, DESCRIPTORS "/%d", output->descriptor);

@@ -33,6 +33,9 @@ bool ph_path_beside(const char *path, const char *name, char result[PATH_MAX]);
 phong_status ph_output_open(output_file *output, const char *path, phong_error *error);
 phong_status ph_output_write(output_file *output, const void *bytes, size_t count,
                              phong_error *error);
+/* Replaces the first bytes, as the last write to an output that is not in place. */
+phong_status ph_output_rewrite_start(output_file *output, const void *bytes, size_t count,
+                                     phong_error *error);
 /* Puts the file in its place, and closes the output whether or not that works. */
 phong_status ph_output_commit(output_file *output, phong_error *error);
 /* Closes the output if it is open, and leaves what was at its path. */

@@ -14,6 +14,14 @@ enum { FEWEST_DIGITS = 3 };
 
 static bool is_folder(const char *path) { return !*basename(path); }
 
+/* A single picture in a folder has the model's name, and views have numbers. */
+static bool is_named_after_model(const job_options *options) {
+    if (!options->output || !is_folder(options->output))
+        return !options->output;
+    const bool lone_view = ph_was_given(options, "views") && count_views(options) == 1;
+    return !ph_writes_folder(options) && !(lone_view && !is_one_file(options));
+}
+
 static phong_status check_length(int length, const char *path, phong_error *error) {
     if (length < 0 || length >= PATH_MAX)
         return FAIL(error, PHONG_ERROR_FILE, "%.80s...: cannot write: the name is too long", path);
@@ -49,13 +57,14 @@ phong_status ph_name_other_file(const destination *self, const char *name, char 
 
 /* "parts/gear.stl" gives "gear.png", and "@sphere:8" gives "sphere.png". */
 static phong_status name_after_model(destination *self, const char *suffix, phong_error *error) {
-    const char *model = self->options->models.items[0];
+    const job_options *options = self->options;
+    const char *model = options->models.items[0], *folder = options->output ? options->output : "";
     const char *stem = strcmp(model, "-") == 0 ? "stdin" : basename(model);
     const char *end = ph_path_extension(stem);
     if (model[0] == '@' && stem == model && !*end)
         end = strchrnul(++stem, ':');
-    return check_length(snprintf(self->pattern, PATH_MAX, "%.*s%s%s", (int)(end - stem), stem,
-                                 suffix, ph_format_extension(self->options->encoding.format)),
+    return check_length(snprintf(self->pattern, PATH_MAX, "%s%.*s%s%s", folder, (int)(end - stem),
+                                 stem, suffix, ph_format_extension(options->encoding.format)),
                         stem, error);
 }
 
@@ -76,12 +85,9 @@ static phong_status try_first_file(const destination *self, phong_error *error) 
 phong_status ph_destination_open(destination *self, phong_error *error) {
     const job_options *options = self->options;
     const char *output = options->output;
-    self->is_shared = options->encoding.format == IMAGE_RAW || (output && ph_is_stream(output));
-    if (!output)
+    self->is_shared = is_one_file(options) || (output && ph_is_stream(output));
+    if (!output || is_named_after_model(options))
         return PHONG_OK;
-    if (is_folder(output) && !ph_writes_folder(options))
-        return FAIL(error, PHONG_ERROR_FILE, "%s: cannot write: add a file's name to the folder",
-                    output);
     if (self->is_shared && (count_passes(options) > 1 || options->dialect != DIALECT_NONE))
         return FAIL(error, PHONG_ERROR_ARGUMENT,
                     "-o %s: a stream takes one pass, and no camera files", output);
@@ -157,10 +163,10 @@ phong_status ph_destination_settle(destination *self, const phong_scene *scene,
         !ph_inputs_add(&inputs, names_of(&options->models)) ||
         !ph_inputs_add(&inputs, names_of(&options->cameras.inputs)))
         status = FAIL_MEMORY(error);
-    else if (options->output)
-        status = spare_inputs(self, &inputs, error);
-    else
+    else if (is_named_after_model(options))
         status = choose_default(self, &inputs, error);
+    else
+        status = spare_inputs(self, &inputs, error);
     ph_names_free(&inputs.keys);
     return status;
 }

@@ -3,6 +3,7 @@
 #define PHONG_JOB_JOB_H
 
 #include "job/options.h"
+#include "job/stages.h"
 
 #include <stdio.h>
 
@@ -21,6 +22,7 @@ typedef struct job_record {
     name_list warnings;
     name_list inputs;  /* the model, every file that it names, and the camera file */
     name_list outputs; /* the files that were completed */
+    stage_times times; /* if the options ask for statistics */
 } job_record;
 
 void ph_record_free(job_record *record);

@@ -1,6 +1,7 @@
 #include "job/load.h"
 
 #include "base/vector.h"
+#include "formats/extensions.h"
 
 #include <limits.h>
 
@@ -18,6 +19,13 @@ phong_status ph_warn(const job_options *options, FILE *messages, job_record *rec
     if (messages)
         ph_write_line(messages, "phong: warning: ", warning);
     return !record || ph_names_add(&record->warnings, warning) ? PHONG_OK : FAIL_MEMORY(error);
+}
+
+static bool may_have_plates(const name_list *models) {
+    for (size_t i = 0; i < models->count; i++)
+        if (may_be_of_format(models->items[i], ".3mf"))
+            return true;
+    return false;
 }
 
 phong_status ph_load_models(const job_options *options, FILE *messages, job_record *record,
@@ -38,6 +46,10 @@ phong_status ph_load_models(const job_options *options, FILE *messages, job_reco
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < info.warnings.count; i++)
         TRY(ph_warn(options, messages, record, info.warnings.items[i], error));
+    if (options->command != JOB_BATCH && ph_was_given(options, "plate") &&
+        !may_have_plates(&options->models))
+        TRY(ph_warn(options, messages, record,
+                    "--plate changes nothing: only 3MF files have plates", error));
     if (options->rig == RIG_FILE && info.lights == 0)
         return ph_warn(options, messages, record,
                        "--lights file: the models have no lights, so the studio rig stands in",

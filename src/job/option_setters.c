@@ -10,8 +10,7 @@
 #include <stdio.h>
 
 phong_status ph_set_format(const setting *self, const char *text, void *field, phong_error *error) {
-    if (strcmp(text, "gif") == 0)
-        return FAIL(error, PHONG_ERROR_UNSUPPORTED, "this version cannot write gif");
+
     return ph_set_choice(self, strcmp(text, "jpg") == 0 ? "jpeg" : text, field, error);
 }
 
@@ -120,6 +119,12 @@ phong_status ph_set_ortho(const setting *self, const char *text, void *field, ph
     camera->ortho = true;
     camera->ortho_height = 0;
     return text ? ph_set_double(self, text, &camera->ortho_height, error) : PHONG_OK;
+}
+
+phong_status ph_set_columns(const setting *self, const char *text, void *field,
+                            phong_error *error) {
+    *(int *)field = 0;
+    return text ? ph_set_integer(self, text, field, error) : PHONG_OK;
 }
 
 phong_status ph_set_passes(const setting *self, const char *text, void *field, phong_error *error) {

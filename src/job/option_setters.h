@@ -17,6 +17,7 @@ setter ph_set_edges;          /* phong_edges */
 setter ph_set_plate;          /* int */
 setter ph_set_up;             /* phong_vec3 */
 setter ph_set_ortho;          /* phong_camera */
+setter ph_set_columns;        /* int, which is 0 without a value */
 setter ph_set_passes;         /* unsigned */
 setter ph_set_intrinsics;     /* phong_intrinsics */
 setter ph_set_seed;           /* uint64_t */

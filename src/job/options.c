@@ -1,6 +1,8 @@
 #include "job/options.h"
 
+#include "formats/side_files.h"
 #include "job/dialects.h"
+#include "job/montage.h"
 #include "job/views.h"
 
 typedef struct implied_option {
@@ -52,13 +54,13 @@ phong_status ph_set_option(job_options *options, const job_option *option, const
     return ph_apply_setting(&option->setting, "--", text, options, error);
 }
 
-static bool was_given(const job_options *options, const char *name) {
+bool ph_was_given(const job_options *options, const char *name) {
     return options->given[ph_find_option(name) - PH_OPTIONS];
 }
 
 static phong_status apply_preset(job_options *options, phong_error *error) {
     for (const implied_option *each = PRESETS[options->preset]; each->name; each++)
-        if (!was_given(options, each->name))
+        if (!ph_was_given(options, each->name))
             TRY(ph_set_option(options, ph_find_option(each->name), each->value, error));
     ph_complete_lights(&options->lights, options->preset == PRESET_TEXTBOOK);
     return PHONG_OK;
@@ -67,8 +69,8 @@ static phong_status apply_preset(job_options *options, phong_error *error) {
 /* The others end with NULL. */
 static phong_status exclude(const job_options *options, const char *name, const char *const *others,
                             phong_error *error) {
-    for (; was_given(options, name) && *others; others++)
-        if (was_given(options, *others))
+    for (; ph_was_given(options, name) && *others; others++)
+        if (ph_was_given(options, *others))
             return FAIL(error, PHONG_ERROR_ARGUMENT, "--%s cannot go with --%s", name, *others);
     return PHONG_OK;
 }
@@ -94,7 +96,7 @@ static phong_status check_layout(const job_options *options, phong_error *error)
     if (layout == LAYOUT_SPHERE && options->elevations.count == 1)
         return FAIL(error, PHONG_ERROR_ARGUMENT,
                     "--layout sphere takes --elevation MIN:MAX, not one angle");
-    if (layout != LAYOUT_ORBIT && was_given(options, "eye"))
+    if (layout != LAYOUT_ORBIT && ph_was_given(options, "eye"))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "--eye needs --layout orbit");
     return PHONG_OK;
 }
@@ -106,9 +108,11 @@ static phong_status take_camera_file(job_options *options, phong_error *error) {
     phong_view *view = &options->view;
     TRY(exclude(options, "cameras", OTHERS, error));
     TRY(ph_read_cameras(options->cameras_path,
-                        (picture_size){view->width, view->height, was_given(options, "size")},
+                        (picture_size){view->width, view->height, ph_was_given(options, "size")},
                         &options->cameras, error));
     options->normalize |= options->cameras.normalized;
+    if (!ph_was_given(options, "up"))
+        options->up = options->cameras.model_up;
     view->width = view->height = 0;
     for (size_t i = 0; i < options->cameras.count; i++) {
         view->width = MAX(view->width, options->cameras.items[i].intrinsics.width);
@@ -123,13 +127,14 @@ static phong_status finish_lens(job_options *options, phong_error *error) {
     intrinsics->width = options->view.width;
     intrinsics->height = options->view.height;
     TRY(exclude(options, "intrinsics", OTHERS, error));
+    TRY(exclude(options, "ortho", (const char *const[]){"fov", NULL}, error));
     return options->cameras_path ? take_camera_file(options, error) : PHONG_OK;
 }
 
 static phong_status finish_framing(job_options *options, phong_error *error) {
     phong_framing *framing = &options->framing;
-    framing->has_eye = was_given(options, "eye");
-    framing->has_target = was_given(options, "target");
+    framing->has_eye = ph_was_given(options, "eye");
+    framing->has_target = ph_was_given(options, "target");
     framing->turntable = options->turns > 1;
     framing->ground = options->view.ground;
 
@@ -154,10 +159,10 @@ static phong_status finish_framing(job_options *options, phong_error *error) {
 /* What each dialect's own program expects, unless the options say otherwise. */
 static void apply_dialect(job_options *options) {
     if (options->dialect == DIALECT_NERFSTUDIO && has_pass(options, PASS_DEPTH) &&
-        !was_given(options, "depth-scale"))
+        !ph_was_given(options, "depth-scale"))
         options->depth_scale = 1000;
     options->normalize |= options->dialect == DIALECT_ZERO123;
-    if (options->dialect == DIALECT_ZERO123 && !was_given(options, "fov"))
+    if (options->dialect == DIALECT_ZERO123 && !ph_was_given(options, "fov"))
         options->framing.camera.fov = ZERO123_FOV;
     if (options->dialect !=
         DIALECT_NONE) /* loaders stack the pictures, and take the last channel for alpha */
@@ -165,10 +170,16 @@ static void apply_dialect(job_options *options) {
 }
 
 static phong_status check_passes(const job_options *options, phong_error *error) {
-    if (was_given(options, "depth-scale") && !has_pass(options, PASS_DEPTH))
+    if (ph_was_given(options, "depth-scale") && !has_pass(options, PASS_DEPTH))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "--depth-scale needs depth among --passes");
-    if (was_given(options, "normal-space") && !has_pass(options, PASS_NORMAL))
+    if (ph_was_given(options, "normal-space") && !has_pass(options, PASS_NORMAL))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "--normal-space needs normal among --passes");
+    if (ph_names_array(options) && !ph_was_given(options, "format") &&
+        (options->passes & ~(1U << PASS_DEPTH | 1U << PASS_ID) || options->depth_scale > 0))
+        return FAIL(
+            error, PHONG_ERROR_ARGUMENT,
+            "-o %s: only the depth and id passes are arrays, and depth only without --depth-scale",
+            options->output);
     if (options->encoding.format == IMAGE_RAW &&
         (options->passes != 1 << PASS_COLOR || options->dialect != DIALECT_NONE))
         return FAIL(error, PHONG_ERROR_ARGUMENT,
@@ -177,17 +188,18 @@ static phong_status check_passes(const job_options *options, phong_error *error)
 }
 
 static phong_status check_edges(const job_options *options, phong_error *error) {
-    if (was_given(options, "edge-angle") && options->view.edges != PHONG_EDGES_FEATURE)
+    if (ph_was_given(options, "edge-angle") && options->view.edges != PHONG_EDGES_FEATURE)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "--edge-angle needs --edges feature");
-    if ((was_given(options, "edge-color") || was_given(options, "edge-width")) &&
-        !was_given(options, "edges"))
+    if ((ph_was_given(options, "edge-color") || ph_was_given(options, "edge-width")) &&
+        !ph_was_given(options, "edges"))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "--edge-color and --edge-width need --edges");
     return PHONG_OK;
 }
 
 static phong_status finish_output(job_options *options, phong_error *error) {
     image_encoding *encoding = &options->encoding;
-    if (options->command != JOB_BATCH && options->output && !was_given(options, "format"))
+    if (options->command != JOB_BATCH && options->output && !ph_was_given(options, "format") &&
+        !ph_names_array(options))
         TRY(ph_format_of_path(options->output, &encoding->format, error));
     encoding->gamma = options->view.gamma;
     if (encoding->quality && encoding->format != IMAGE_JPEG && encoding->format != IMAGE_WEBP)
@@ -206,7 +218,7 @@ static phong_rig choose_rig(const job_options *options) {
     static const phong_rig RIGS[] = {[RIG_STUDIO] = PHONG_RIG_STUDIO, [RIG_FIXED] = PHONG_RIG_FIXED,
                                      [RIG_SOFT] = PHONG_RIG_SOFT,     [RIG_HEAD] = PHONG_RIG_HEAD,
                                      [RIG_FILE] = PHONG_RIG_FILE,     [RIG_NONE] = PHONG_RIG_NONE};
-    if (was_given(options, "lights"))
+    if (ph_was_given(options, "lights"))
         return RIGS[options->rig];
     if (options->lights.count > 0)
         return PHONG_RIG_AUTO;
@@ -220,13 +232,15 @@ phong_status ph_finish_options(job_options *options, phong_error *error) {
         return FAIL(error, PHONG_ERROR_ARGUMENT, "name a model: a file, or a shape like @sphere");
     TRY(apply_preset(options, error));
     options->view.rig = choose_rig(options);
-    options->load.smoothing.has_crease = was_given(options, "crease");
+    options->load.smoothing.has_crease = ph_was_given(options, "crease");
     apply_dialect(options);
     TRY(check_layout(options, error));
     TRY(finish_lens(options, error));
     TRY(finish_framing(options, error));
     TRY(finish_output(options, error));
     TRY(check_passes(options, error));
+    TRY(ph_finish_montage_options(options, error));
+    TRY(ph_check_asset_root(options->load.asset_root, error));
     TRY(check_edges(options, error));
     return ph_check_dialect(options, error);
 }
@@ -239,6 +253,5 @@ size_t ph_count_cameras(const job_options *options) {
 }
 
 bool ph_writes_folder(const job_options *options) {
-    return options->encoding.format != IMAGE_RAW &&
-           (count_views(options) > 1 || has_camera_files(options));
+    return !is_one_file(options) && (count_views(options) > 1 || has_camera_files(options));
 }

@@ -79,6 +79,8 @@ typedef struct job_options {
 
     const char *output; /* NULL names it after the first model */
     image_encoding encoding;
+    double fps;        /* above 0 if the views make one animation */
+    int sheet_columns; /* above 0 if they make one sheet */
 
     const char *isa;
     bool stats, strict, json, help, version;
@@ -111,6 +113,15 @@ static inline size_t count_passes(const job_options *options) {
     return (size_t)__builtin_popcount(options->passes);
 }
 
+static inline bool is_montage(const job_options *options) {
+    return options->fps > 0 || options->sheet_columns > 0;
+}
+
+/* Whether every view goes into the same file. */
+static inline bool is_one_file(const job_options *options) {
+    return options->encoding.format == IMAGE_RAW || is_montage(options);
+}
+
 job_options ph_default_options(void);
 void ph_options_free(job_options *options);
 
@@ -121,6 +132,8 @@ const job_option *ph_find_option(const char *name);
 phong_status ph_set_option(job_options *options, const job_option *option, const char *text,
                            phong_error *error);
 
+bool ph_was_given(const job_options *options, const char *name);
+
 /* After the last option: applies what options imply, reads the camera file, and checks the options
  * against each other. */
 phong_status ph_finish_options(job_options *options, phong_error *error);
@@ -128,6 +141,8 @@ phong_status ph_finish_options(job_options *options, phong_error *error);
 /* One line that differs between finished options whenever a model's files could, however the
  * options were spelled. For free(); NULL when memory runs out. */
 char *ph_options_text(const job_options *options);
+/* What must follow that text for the model of this name; nearly always "". */
+const char *ph_options_suffix(const job_options *options, const char *model);
 
 /* The entries of the longest list or of the camera file, each of which gives options->turns views.
  */

@@ -1,4 +1,5 @@
 /* Finished options as text, by their values. It leaves out what cannot change a file's bytes. */
+#include "formats/extensions.h"
 #include "job/options.h"
 #include "job/text.h"
 
@@ -16,9 +17,13 @@ static void write_values(FILE *stream, const char *key, const double *values, si
 #define XYZ(v) (v).x, (v).y, (v).z
 #define RGB(c) (c).r, (c).g, (c).b, (c).encoded
 
+/* Black and white are the same under any gamma. */
 static void write_color(FILE *stream, const char *key, const optional_color *optional) {
+    phong_color color = optional->color;
+    color.encoded &=
+        color.r * (1 - color.r) + color.g * (1 - color.g) + color.b * (1 - color.b) != 0;
     if (optional->is_set)
-        WRITE(stream, key, RGB(optional->color));
+        WRITE(stream, key, RGB(color));
 }
 
 static void write_model(FILE *stream, const job_options *options) {
@@ -91,7 +96,64 @@ static void write_cameras(FILE *stream, const job_options *options) {
     }
 }
 
-char *ph_options_text(const job_options *options) {
+/* ---- Defaults that were spelled out ---- */
+
+enum { USUAL_FOV = 30, USUAL_CREASE = 40, USUAL_JPEG_QUALITY = 90 };
+static const float USUAL_AMBIENT = 0.11F;
+
+static bool has_usual_crease(const job_options *options) {
+    return options->load.smoothing.has_crease && options->load.smoothing.crease == USUAL_CREASE;
+}
+
+static void forget_value(number_list *list, double usual) {
+    if (list->count == 1 && list->items[0] == usual)
+        list->count = 0;
+}
+
+static void forget_range(number_list *list, double low, double high) {
+    if (list->is_range && list->items[0] == low && list->items[1] == high)
+        list->count = 0;
+}
+
+static void forget_usual_angles(job_options *options) {
+    if (options->layout == LAYOUT_RANDOM)
+        forget_range(&options->azimuths, 0, 360);
+    else
+        forget_value(&options->azimuths, options->framing.azimuth);
+    if (options->layout == LAYOUT_ORBIT)
+        forget_value(&options->elevations, options->framing.elevation);
+    else
+        forget_range(&options->elevations, -90, 90);
+    if (options->framing.camera.fov == USUAL_FOV)
+        options->framing.camera.fov = 0;
+}
+
+/* A copy that borrows from the options. */
+static job_options without_defaults(job_options options) {
+    forget_usual_angles(&options);
+    if (has_usual_crease(&options))
+        options.load.smoothing = (phong_smoothing){options.load.smoothing.normals};
+    if (options.view.rig == (options.lights.count ? PHONG_RIG_NONE : PHONG_RIG_STUDIO))
+        options.view.rig = PHONG_RIG_AUTO;
+    const phong_color ambient = options.ambient.color;
+    options.ambient.is_set &= ambient.encoded || ambient.r != USUAL_AMBIENT ||
+                              ambient.g != USUAL_AMBIENT || ambient.b != USUAL_AMBIENT;
+    if (options.encoding.format == IMAGE_JPEG && options.encoding.quality == USUAL_JPEG_QUALITY)
+        options.encoding.quality = 0;
+    return options;
+}
+
+/* glTF with no normals is faceted until a crease is given, be it the usual one. */
+const char *ph_options_suffix(const job_options *options, const char *model) {
+    const bool may_be_gltf = may_be_of_format(model, ".gltf") || may_be_of_format(model, ".glb");
+    return may_be_gltf && has_usual_crease(options) &&
+                   options->load.smoothing.normals == PHONG_NORMALS_AUTO
+               ? " smoothed"
+               : "";
+}
+
+char *ph_options_text(const job_options *given) {
+    const job_options plain = without_defaults(*given), *options = &plain;
     memory_text text;
     if (!ph_text_open(&text))
         return NULL;
@@ -102,6 +164,8 @@ char *ph_options_text(const job_options *options) {
     WRITE(text.stream, "output", encoding->format, encoding->compression, encoding->quality);
     WRITE(text.stream, "passes", options->passes, options->depth_scale, options->view.world_normals,
           options->dialect);
+    if (is_montage(options))
+        WRITE(text.stream, "montage", options->fps, options->sheet_columns);
     if (options->isa) /* lighting may round another way */
         (void)fputs(options->isa, text.stream);
     return ph_text_close(&text);

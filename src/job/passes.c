@@ -15,7 +15,14 @@ static const struct {
 size_t ph_pass_pixel_bytes(job_pass pass) { return PASSES[pass].pixel_bytes; }
 
 const char *ph_pass_ending(const job_options *options, job_pass pass) {
+    if (count_passes(options) == 1 && ph_names_array(options))
+        return NULL;
     return pass == PASS_DEPTH && options->depth_scale > 0 ? "_depth.png" : PASSES[pass].ending;
+}
+
+bool ph_names_array(const job_options *options) {
+    return options->command != JOB_BATCH && options->output &&
+           strcasecmp(ph_path_extension(options->output), ".npy") == 0;
 }
 
 static size_t count_pixels(const pass_pixels *pixels) {

@@ -20,8 +20,11 @@ typedef struct file_parts {
 
 size_t ph_pass_pixel_bytes(job_pass pass);
 
-/* What follows a view's name, such as "_depth.npy"; NULL for colour, whose format decides. */
+/* What follows a view's name, such as "_depth.npy"; NULL where the output's own extension does. */
 const char *ph_pass_ending(const job_options *options, job_pass pass);
+
+/* Whether the output is a .npy file. */
+bool ph_names_array(const job_options *options);
 
 /* Has the renderer draw into the pixels. */
 void ph_pass_attach(const pass_pixels *pixels, phong_passes *targets);

@@ -182,6 +182,17 @@ static phong_status read_frame(const cJSON *frame, lens common, picture_size siz
     return note_named_files(frame, list) ? PHONG_OK : FAIL_MEMORY(error);
 }
 
+static phong_status read_model_up(const cJSON *list, phong_vec3 *up, phong_error *error) {
+    if (!list)
+        return PHONG_OK;
+    *up = (dvec3){cJSON_GetNumberValue(cJSON_GetArrayItem(list, 0)),
+                  cJSON_GetNumberValue(cJSON_GetArrayItem(list, 1)),
+                  cJSON_GetNumberValue(cJSON_GetArrayItem(list, 2))};
+    if (cJSON_GetArraySize(list) != 3 || !dfinite(*up) || dzero(*up))
+        return FAIL_FORMAT(error, "model_up must be a direction of 3 numbers");
+    return PHONG_OK;
+}
+
 static phong_status read_frames(const cJSON *root, picture_size size, camera_list *list,
                                 phong_error *error) {
     const cJSON *frames = member(root, "frames");
@@ -191,6 +202,7 @@ static phong_status read_frames(const cJSON *root, picture_size size, camera_lis
     lens common = {.centre = {NAN, NAN}};
     TRY(read_lens(root, &common, error));
     list->normalized = member(root, "normalization");
+    TRY(read_model_up(member(root, "model_up"), &list->model_up, error));
     list->items = ph_alloc((size_t)cJSON_GetArraySize(frames), sizeof *list->items);
     if (!list->items)
         return FAIL_MEMORY(error);

@@ -7,8 +7,9 @@
 typedef struct camera_list {
     phong_camera *items; /* each with intrinsics for the size at which it is drawn */
     size_t count;
-    bool normalized;  /* they were saved round a normalised model */
-    name_list inputs; /* the file itself, and then the files that it names */
+    bool normalized;     /* they were saved round a normalised model */
+    phong_vec3 model_up; /* the --up that they were saved under, or zero */
+    name_list inputs;    /* the file itself, and then the files that it names */
 } camera_list;
 
 typedef struct picture_size {

@@ -3,14 +3,13 @@
 #include "job/group.h"
 #include "job/job.h"
 #include "job/load.h"
+#include "job/montage.h"
 #include "job/save_cameras.h"
 #include "job/text.h"
 #include "render/renderer.h"
 #include "scene/scene.h"
 
 #include <inttypes.h>
-
-typedef enum stage { LOAD, FRAME, RENDER, ENCODE, WRITE, STAGES } stage;
 
 typedef struct render_job {
     const job_options *options;
@@ -21,12 +20,14 @@ typedef struct render_job {
     view_plan plan;
     view_group group;
     destination destination;
-    double seconds[STAGES], stage_start;
+    montage montage;
+    stage_times times;
+    double stage_start;
 } render_job;
 
-static void end_stage(render_job *job, stage finished) {
+static void end_stage(render_job *job, job_stage finished) {
     const double now = seconds_now();
-    job->seconds[finished] += now - job->stage_start;
+    job->times.seconds[finished] += now - job->stage_start;
     job->stage_start = now;
 }
 
@@ -35,59 +36,61 @@ static phong_status prepare(render_job *job, FILE *messages, phong_error *error)
     const job_options *options = job->options;
     job->destination.options = options;
     TRY(ph_destination_open(&job->destination, error));
-    end_stage(job, WRITE);
+    end_stage(job, STAGE_WRITE);
     TRY(ph_load_models(options, messages, job->record, &job->scene, error));
-    end_stage(job, LOAD);
+    end_stage(job, STAGE_LOAD);
     TRY(ph_destination_settle(&job->destination, job->scene, error));
     if (options->dialect != DIALECT_NONE && !ph_is_utf8(basename(job->destination.pattern)))
         TRY(ph_warn(options, messages, job->record,
                     "the output's name is not UTF-8, so the camera file cannot spell it; choose "
                     "another with -o",
                     error));
-    end_stage(job, WRITE);
+    end_stage(job, STAGE_WRITE);
     TRY(ph_scene_complete(job->scene, ph_renderer_pool(job->renderer), error));
     TRY(ph_plan_views(options, job->scene, job->relative_path, &job->plan, error));
-    end_stage(job, FRAME);
+    end_stage(job, STAGE_FRAME);
     return ph_group_create(&job->group, &job->destination,
                            phong_renderer_describe(job->renderer).threads, error);
 }
 
+static phong_status deliver_group(render_job *job, phong_error *error) {
+    pool *workers = ph_renderer_pool(job->renderer);
+    if (is_montage(job->options)) {
+        TRY(ph_montage_add(&job->montage, &job->group, workers, error));
+        end_stage(job, STAGE_ENCODE);
+        return PHONG_OK;
+    }
+    TRY(ph_group_encode(&job->group, workers, error));
+    end_stage(job, STAGE_ENCODE);
+    TRY(ph_group_write(&job->group, workers, error));
+    end_stage(job, STAGE_WRITE);
+    return PHONG_OK;
+}
+
 static phong_status draw_views(render_job *job, phong_error *error) {
     view_group *group = &job->group;
-    pool *workers = ph_renderer_pool(job->renderer);
+    if (is_montage(job->options))
+        TRY(ph_montage_start(&job->montage, group, &job->plan, job->renderer, error));
     for (size_t first = 0; first < count_views(job->options); first += group->count) {
         TRY(ph_group_aim(group, &job->plan, first, error));
         TRY(phong_render_passes(job->renderer, job->scene, group->views, group->targets,
                                 group->count, error));
-        end_stage(job, RENDER);
-        TRY(ph_group_encode(group, workers, error));
-        end_stage(job, ENCODE);
-        TRY(ph_group_write(group, workers, error));
-        end_stage(job, WRITE);
+        end_stage(job, STAGE_RENDER);
+        TRY(deliver_group(job, error));
     }
     TRY(ph_destination_finish(&job->destination, error));
     TRY(ph_save_cameras(&job->plan, &job->destination, error));
-    end_stage(job, WRITE);
+    end_stage(job, STAGE_WRITE);
     return PHONG_OK;
 }
 
 static void write_stats(const render_job *job, FILE *messages) {
-    static const char *const NAMES[STAGES] = {"load", "frame", "render", "encode", "write"};
     const phong_renderer_options used = phong_renderer_describe(job->renderer);
     const size_t views = count_views(job->options);
     (void)fprintf(messages, "triangles %" PRIu64 ", views %zu, size %dx%d, threads %d, isa %s\n",
                   phong_scene_describe(job->scene).triangles, views, job->options->view.width,
                   job->options->view.height, used.threads, used.isa);
-    double total = 0;
-    for (int i = 0; i < STAGES; i++) {
-        const double milliseconds = 1e3 * job->seconds[i];
-        (void)fprintf(messages, "%-7s%10.2f ms", NAMES[i], milliseconds);
-        if (views > 1 && i >= RENDER)
-            (void)fprintf(messages, "%10.3f ms a view", milliseconds / (double)views);
-        (void)fputc('\n', messages);
-        total += milliseconds;
-    }
-    (void)fprintf(messages, "%-7s%10.2f ms\n", "total", total);
+    ph_write_stage_times(messages, &job->times, views);
 }
 
 static phong_status run(render_job *job, FILE *messages, phong_error *error) {
@@ -96,9 +99,12 @@ static phong_status run(render_job *job, FILE *messages, phong_error *error) {
         status = draw_views(job, error);
     if (status == PHONG_OK && messages && job->options->stats)
         write_stats(job, messages);
+    if (job->record && job->options->stats)
+        job->record->times = job->times;
     if (job->destination.output.reader_left)
         status = PHONG_OK;
     ph_output_discard(&job->destination.output);
+    ph_montage_free(&job->montage);
     ph_group_free(&job->group);
     free(job->plan.fitted);
     phong_scene_destroy(job->scene);
@@ -113,7 +119,7 @@ phong_status ph_run_render(const job_options *options, FILE *messages, phong_err
         &(phong_renderer_options){options->load.threads, options->isa}, error);
     if (!job.renderer)
         return error->status;
-    end_stage(&job, RENDER);
+    end_stage(&job, STAGE_RENDER);
     const phong_status status = run(&job, messages, error);
     phong_renderer_destroy(job.renderer);
     return status;

@@ -50,6 +50,12 @@ static void write_number(json_object *object, const char *key, double number) {
     ph_write_numbers(write_key(object, key), &number, 1);
 }
 
+static void write_vector(json_object *object, const char *key, dvec3 v) {
+    (void)fputc('[', write_key(object, key));
+    ph_write_numbers(object->stream, (double[]){v.x, v.y, v.z}, 3);
+    (void)fputc(']', object->stream);
+}
+
 /* The top left of a matrix that is stored four to a row. */
 static void write_matrix(json_object *object, const char *key, const double matrix[16],
                          size_t side) {
@@ -86,9 +92,7 @@ static void write_pose(json_object *frame, job_dialect dialect, const phong_cali
     double m[16];
     world_to_camera(camera, -1, m);
     write_matrix(frame, "R", m, 3);
-    (void)fputc('[', write_key(frame, "t"));
-    ph_write_numbers(frame->stream, (double[]){m[3], m[7], m[11]}, 3);
-    (void)fputc(']', frame->stream);
+    write_vector(frame, "t", (dvec3){m[3], m[7], m[11]});
 }
 
 static phong_status write_paths(json_object *frame, const destination *to, size_t view,
@@ -150,6 +154,8 @@ static phong_status write_document(FILE *stream, const view_plan *plan, const de
     if (has_pass(options, PASS_NORMAL))
         ph_write_json_string(write_key(&root, "normal_space"),
                              options->view.world_normals ? "world" : "camera");
+    if (!dzero(options->up))
+        write_vector(&root, "model_up", options->up);
     if (options->normalize)
         write_matrix(&root, "normalization", plan->normalization, 4);
     if (has_pass(options, PASS_ID))

@@ -184,9 +184,8 @@ static phong_status parse_segments(const shape_kind *kind, const char *text, uin
     const bool is_number = text[strspn(text, "0123456789")] == '\0';
     const unsigned long number = is_number ? strtoul(text, NULL, 10) : 0;
     if (number < kind->fewest || number > kind->most)
-        return FAIL(error, number > kind->most ? PHONG_ERROR_LIMIT : PHONG_ERROR_ARGUMENT,
-                    "a %s has from %u to %u segments, not \"%s\"", kind->name, kind->fewest,
-                    kind->most, text);
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "a %s has from %u to %u segments, not \"%s\"",
+                    kind->name, kind->fewest, kind->most, text);
     *segments = (uint32_t)number;
     return PHONG_OK;
 }

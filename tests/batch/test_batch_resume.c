@@ -2,6 +2,7 @@
 #include "trees.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define LIST_FILES "find out -type f -printf '%%p %%i %%s %%T@\\n' | sort"
 
@@ -160,6 +161,45 @@ TEST(the_latest_record_holds_across_shardings) {
     assert_same_trees("out", "first");
 }
 
+TEST(the_usual_crease_redoes_only_gltf) {
+    write_models("in", 2);
+    write_text(
+        "in/faceted.gltf",
+        "{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],"
+        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
+        "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":36}],\"buffers\":[{\"byteLength\":36,"
+        "\"uri\":\"data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA\"}]}");
+    RUN_BATCH(0, "3 drawn", "in -o out");
+    RUN_BATCH(0, "0 drawn", "in -o out --fov 30 --azimuth 35 --lights studio");
+    RUN_BATCH(0, "1 drawn, 2 up to date", "in -o out --crease 40");
+    RUN_BATCH(0, "0 drawn", "in -o out --crease 40");
+}
+
+TEST(statistics_add_up_the_stages_and_redo_nothing) {
+    write_models("in", 2);
+    const outcome first = RUN_BATCH(0, "2 drawn", "in -o out --stats");
+    assert_contains(first.err, "\nencode ");
+    assert_null(strstr(first.err, "total        0.00 ms"));
+    assert_string_equal(RUN("grep -c '\"stages\":{\"load\":' out/manifest.jsonl").out, "2\n");
+    assert_null(strstr(RUN_BATCH(0, "0 drawn", "in -o out").err, "total"));
+}
+
+TEST(an_animation_or_a_sheet_is_one_file_for_each_model) {
+    write_models("in", 1);
+    RUN_BATCH(0, "1 drawn", "in -o out --views 2 --format webp --fps 0");
+    assert_tree("out", "0.obj/000.webp 0.obj/001.webp manifest.jsonl ");
+    RUN_BATCH(0, "1 drawn", "in -o out --views 2 --format webp");
+    assert_tree("out", "0.obj.webp manifest.jsonl ");
+    RUN_BATCH(0, "0 drawn", "in -o out --views 2 --format webp --fps 25");
+    RUN_BATCH(0, "1 drawn", "in -o out --views 2 --format webp --fps 10");
+    RUN("phong render in/0.obj -s 32 --views 2 --fps 10 -o a.webp && cmp a.webp out/0.obj.webp");
+    RUN_BATCH(0, "1 drawn", "in -o out --views 2 --sheet");
+    assert_tree("out", "0.obj.png manifest.jsonl ");
+    RUN_BATCH(0, "0 drawn", "in -o out --views 2 --sheet 2");
+    RUN_BATCH(0, "1 drawn", "in -o out --views 2 --sheet 1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_finished_batch_is_left_untouched),
@@ -173,6 +213,9 @@ int main(void) {
         IN_FOLDER(shards_share_a_folder_and_cover_it_once),
         IN_FOLDER(a_model_keeps_its_shard_as_others_come_and_go),
         IN_FOLDER(the_latest_record_holds_across_shardings),
+        IN_FOLDER(the_usual_crease_redoes_only_gltf),
+        IN_FOLDER(statistics_add_up_the_stages_and_redo_nothing),
+        IN_FOLDER(an_animation_or_a_sheet_is_one_file_for_each_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -127,11 +127,39 @@ TEST(a_decimal_comma_changes_nothing) {
     RUN("diff -r plain local");
 }
 
+TEST(defaults_that_are_spelled_out_change_neither_text_nor_files) {
+    static const char *const DEFAULTS[][4] = {{"views", "1", "fov", "30"},
+                                              {"views", "1", "azimuth", "35"},
+                                              {"views", "3", "elevation", "25"},
+                                              {"views", "1", "crease", "40"},
+                                              {"views", "1", "lights", "studio"},
+                                              {"views", "1", "ambient", "0.11"},
+                                              {"light", "point position=3,4,5", "lights", "none"},
+                                              {"format", "jpeg", "quality", "90"},
+                                              {"format", "ppm", "background", "white"},
+                                              {"layout", "sphere", "azimuth", "35"},
+                                              {"layout", "sphere", "elevation", "-90:90"},
+                                              {"layout", "random", "azimuth", "0:360"}};
+    write_box_model("box.obj");
+    for (size_t i = 0; i < COUNT_OF(DEFAULTS); i++) {
+        const char *const *words = DEFAULTS[i];
+        assert_texts(text_of(WORDS(words[0], words[1])),
+                     text_of(WORDS(words[0], words[1], words[2], words[3])), true);
+        RUN("draw() { phong render box.obj -s 32 -o - --%s '%s' \"$@\"; }; draw > a && draw --%s "
+            "%s | cmp - a",
+            words[0], words[1], words[2], words[3]);
+    }
+    assert_texts(text_of(WORDS(BASE)), text_of(WORDS(BASE, "azimuth", "35")), false);
+    assert_texts(text_of(WORDS("light", "point position=3,4,5")),
+                 text_of(WORDS("light", "point position=3,4,5", "lights", "studio")), false);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(the_text_changes_with_all_that_changes_a_file),
         IN_FOLDER(a_model_reports_its_warnings_inputs_and_outputs),
         IN_FOLDER(a_decimal_comma_changes_nothing),
+        IN_FOLDER(defaults_that_are_spelled_out_change_neither_text_nor_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

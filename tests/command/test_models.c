@@ -106,6 +106,11 @@ TEST(asset_root_widens_where_side_files_may_be) {
     write_text("model/a.obj", "mtllib ../common/a.mtl\nusemtl paint\n" TRIANGLE_OBJ);
     assert_refused(shell("phong render model/a.obj -s 8 --strict"), 1, "--asset-root");
     RUN("phong render model/a.obj -s 8 --strict --asset-root common");
+    assert_refused(shell("phong render model/a.obj --asset-root comon"), 1,
+                   "comon: cannot be the asset root: No such");
+    assert_refused(shell("phong batch model -o out --asset-root model/a.obj"), 1,
+                   "Not a directory");
+    assert_folder("a.png common model ");
 }
 
 /* One triangle on the first plate, and two copies of it on the second. */
@@ -161,6 +166,17 @@ TEST(a_model_brings_its_own_lights) {
     assert_other_picture("a.gltf --lights file", "a.gltf");
 }
 
+TEST(a_plate_of_a_file_that_has_none_is_a_warning) {
+    write_text("a.obj", TRIANGLE_OBJ);
+    write_plates("b.3mf");
+    const outcome alone = shell("phong render a.obj -s 8 --plate 2");
+    assert_int_equal(alone.status, 0);
+    assert_contains(alone.err, "warning: --plate changes nothing");
+    RUN("phong render a.obj b.3mf -s 8 --plate 2 && phong render - -s 8 --plate 2 < b.3mf");
+    const outcome batch = shell("phong batch a.obj b.3mf -o out -s 8 --plate 2 --strict");
+    assert_contains(batch.err, "2 drawn");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(info_gives_counts_bounds_and_names),
@@ -170,6 +186,7 @@ int main(void) {
         IN_FOLDER(asset_root_widens_where_side_files_may_be),
         IN_FOLDER(render_draws_the_first_plate_and_info_counts_all),
         IN_FOLDER(a_model_brings_its_own_lights),
+        IN_FOLDER(a_plate_of_a_file_that_has_none_is_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

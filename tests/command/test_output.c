@@ -30,7 +30,7 @@ TEST(an_unwritable_output_fails_before_the_model_is_read) {
                    "no/a.png: cannot write: No such");
     assert_refused(shell("phong render none.obj -o no/a.png --views 2"), 1, "no/a_000.png");
     assert_refused(shell("phong render none.obj -o folder"), 1, "Is a directory");
-    assert_refused(shell("phong render none.obj -o folder/"), 1, "folder/: cannot write");
+
     assert_refused(shell("phong render none.obj -o loop"), 1, "loop: cannot write");
     assert_refused(shell("phong render none.obj -o %0300d.png", 0), 1, "too long");
     assert_folder("folder loop ");
@@ -159,6 +159,15 @@ TEST(all_numbered_names_are_checked_before_any_is_written) {
     assert_folder("scan.mtl scan.obj scan_render_000.png scan_render_001.png ");
 }
 
+TEST(one_picture_in_a_folder_has_the_models_name) {
+    RUN("phong render @cube -s 8 -o a/ --passes color,depth && phong render @cube -s 8");
+    RUN("cmp cube.png a/cube.png && phong render @cube -s 8 -o a/ --views 1");
+    assert_string_equal(RUN("ls a").out, "000.png\ncube.png\ncube_depth.npy\n");
+    write_text("a/cube.obj", "mtllib cube.mtl\n" TRIANGLE_OBJ);
+    write_text("a/cube.mtl", "newmtl m\nmap_Kd cube.png\n");
+    RUN("phong render a/cube.obj -s 8 -o a/ && cmp cube.png a/cube.png && ls a/cube_render.png");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(the_default_name_is_the_first_models_in_this_folder),
@@ -174,6 +183,7 @@ int main(void) {
         IN_FOLDER(no_spelling_of_an_input_is_written_over),
         IN_FOLDER(a_texture_is_an_input_even_when_it_is_missing),
         IN_FOLDER(all_numbered_names_are_checked_before_any_is_written),
+        IN_FOLDER(one_picture_in_a_folder_has_the_models_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -141,6 +141,16 @@ TEST(wrong_usage_is_named) {
     assert_folder("");
 }
 
+TEST(an_array_may_be_named_outright) {
+    RUN("phong render @cube -s 8 --passes depth,id -o both.npy");
+    RUN("phong render @cube -s 8 --passes depth -o d.npy && cmp d.npy both_depth.npy");
+    RUN("phong render @cube -s 8 --passes id -o i.npy --views 2");
+    assert_refused(shell("phong render @cube -o c.npy"), 2, "only the depth and id passes");
+    assert_refused(shell("phong render @cube --passes depth --depth-scale 9 -o c.npy"), 2,
+                   "--depth-scale");
+    assert_folder("both_depth.npy both_id.npy d.npy i_000.npy i_001.npy ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(each_pass_has_its_name_type_and_values),
@@ -154,6 +164,7 @@ int main(void) {
         IN_FOLDER(a_full_disk_leaves_no_short_file_and_no_cameras),
         IN_FOLDER(instances_have_their_names),
         IN_FOLDER(wrong_usage_is_named),
+        IN_FOLDER(an_array_may_be_named_outright),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,6 +103,9 @@ TEST(options_that_disagree_are_refused) {
         {"--eye 1,2,3 --target 1,2,3", "target"},
         {"--azimuth 1,2,3 --elevation 4,5", "3 values and another 2"},
         {"--near 3 --far 2", "--far must be beyond --near"},
+        {"--ortho --fov 20", "--ortho cannot go with --fov"},
+        {"@sphere:2", "from 3 to 8192 segments"},
+        {"@sphere:100000", "from 3 to 8192 segments"},
         {"--quality 50", "only for JPEG and WebP"},
         {"--light point", "needs position"},
         {"--light 'directional position=1,2,3'", "a directional light has no position"},
@@ -113,8 +116,6 @@ TEST(options_that_disagree_are_refused) {
 }
 
 TEST(what_is_not_built_is_refused_by_name) {
-    assert_refused(shell("phong render @cube --format gif"), 1, "cannot write gif");
-    assert_refused(shell("phong render @cube -o a.gif"), 1, "cannot write gif");
     assert_refused(shell("phong render @cube --device cuda"), 1, "cuda");
     assert_folder("");
 }

@@ -152,8 +152,8 @@ TEST(bad_names_and_counts_are_explained) {
     const char *const bad[] = {"sphere:", "sphere:2", "sphere:-8", "sphere:8.5", "sphere:8:8"};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
         assert_refused(bad[i], PHONG_ERROR_ARGUMENT, "from 3 to 8192 segments");
-    assert_refused("cube:2049", PHONG_ERROR_LIMIT, "2048");
-    assert_refused("plane:99999999999999999999999", PHONG_ERROR_LIMIT, "4096");
+    assert_refused("cube:2049", PHONG_ERROR_ARGUMENT, "2048");
+    assert_refused("plane:99999999999999999999999", PHONG_ERROR_ARGUMENT, "4096");
 }
 
 int main(void) {

@@ -1,0 +1,25 @@
+/* Where a job's time goes. */
+#ifndef PHONG_JOB_STAGES_H
+#define PHONG_JOB_STAGES_H
+
+#include <stdio.h>
+
+typedef enum job_stage {
+    STAGE_LOAD,
+    STAGE_FRAME,
+    STAGE_RENDER,
+    STAGE_ENCODE,
+    STAGE_WRITE,
+    STAGES
+} job_stage;
+
+extern const char *const PH_STAGE_NAMES[STAGES];
+
+typedef struct stage_times {
+    double seconds[STAGES];
+} stage_times;
+
+/* A line for each stage and one for their total. */
+void ph_write_stage_times(FILE *stream, const stage_times *times, size_t views);
+
+#endif
