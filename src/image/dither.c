@@ -5,13 +5,13 @@
 #include <math.h>
 
 enum {
-    LEVELS = 64, /* of the pattern */
-    /* Squared distances between two colours. Below one, their mixture looks no better than the
-     * nearer alone, and above the other it looks speckled. */
-    FINEST_MIXTURE = 13,
-    COARSEST_MIXTURE = 48 * 48,
-    EDGE_CONTRAST = 96 /* of alpha */
+    LEVELS = 64,         /* of the pattern */
+    FINEST_MIXTURE = 13, /* a squared distance; colours that are nearer show no bands */
+    EDGE_CONTRAST = 96   /* of alpha */
 };
+
+/* How much the eye minds speckle, beside an error of the same size in the mean. */
+static const float SPECKLE_COST = 0.1F;
 
 ditherer *ph_ditherer_create(const color_census *census) {
     ditherer *self = ph_alloc_zeroed(1, sizeof *self);
@@ -35,24 +35,41 @@ typedef struct mixture {
     uint16_t share; /* of the second, out of LEVELS */
 } mixture;
 
-/* The nearest colour, and one from the other side. */
+typedef struct palette_step {
+    float squared_length;
+    float pull; /* (1 - SPECKLE_COST) * squared_length * the share of it that looks best */
+} palette_step;
+
+/* From one colour of the palette to another, for a pixel that the first misses by error. */
+static palette_step step_between(const color_palette *palette, int from, int to,
+                                 const float error[3]) {
+    palette_step step = {0};
+    for (int channel = 0; channel < 3; channel++) {
+        const float change = palette->channels[channel][to] - palette->channels[channel][from];
+        step.squared_length += change * change;
+        step.pull += change * (error[channel] - SPECKLE_COST / 2 * change);
+    }
+    return step;
+}
+
+/* The nearest colour, and the one that improves it most. */
 static mixture choose_mixture(const color_palette *palette, const uint8_t *pixel, uint32_t key) {
-    float wanted[3] = {pixel[0], pixel[1], pixel[2]}, error[3], beyond[3];
-    const int nearest = ph_palette_find(palette, wanted);
-    for (int channel = 0; channel < 3; channel++) {
-        error[channel] = wanted[channel] - palette->channels[channel][nearest];
-        beyond[channel] = fminf(fmaxf(wanted[channel] + 3 * error[channel], -64), 320);
+    float error[3] = {pixel[0], pixel[1], pixel[2]};
+    const int nearest = ph_palette_find(palette, error);
+    for (int channel = 0; channel < 3; channel++)
+        error[channel] -= palette->channels[channel][nearest];
+    int32_t best = 0; /* a gain that ends in its index, so that compilers use vectors */
+    for (int i = 0; i < palette->count; i++) {
+        const palette_step step = step_between(palette, nearest, i, error);
+        const float gain = step.pull * fabsf(step.pull) / (step.squared_length + 1);
+        const int32_t ranked = (int32_t)(8 * gain) * PALETTE_SIZE + i;
+        best = MAX(best, ranked);
     }
-    const int other = ph_palette_find(palette, beyond);
-    float along = 0, distance = 0;
-    for (int channel = 0; channel < 3; channel++) {
-        const float step = palette->channels[channel][other] - palette->channels[channel][nearest];
-        along += step * error[channel];
-        distance += step * step;
-    }
-    mixture result = {key, {(uint8_t)nearest, (uint8_t)other}};
-    if (along > 0 && distance >= FINEST_MIXTURE && distance <= COARSEST_MIXTURE)
-        result.share = (uint16_t)lroundf(LEVELS * along / distance);
+    const palette_step step = step_between(palette, nearest, best % PALETTE_SIZE, error);
+    mixture result = {key, {(uint8_t)nearest, (uint8_t)best}};
+    if (best >= PALETTE_SIZE && step.squared_length >= FINEST_MIXTURE)
+        result.share =
+            (uint16_t)lroundf(LEVELS * step.pull / ((1 - SPECKLE_COST) * step.squared_length));
     return result;
 }
 

@@ -9,7 +9,7 @@
 enum {
     ROUNDS = 3,
     FLAT_SHARE = 32, /* a colour of one pixel in this many is kept exactly */
-    FAR_AWAY = 1200  /* from every colour, yet with a squared distance that floats hold exactly */
+    FAR_AWAY = 600 /* from every colour, yet with squared distances that can be ranked in 32 bits */
 };
 
 typedef struct weighed_color {
@@ -134,10 +134,10 @@ static void keep_flat_colors(const weighed_color *colors, size_t count, color_pa
     }
 }
 
-/* Square roots leave a small highlight its own colours beside a large dull surface. */
+/* The power of 3/4 leaves a small highlight its own colours beside a large dull surface. */
 static weighed_color weigh(const color_bin *bin) {
     const double pixels = (double)bin->pixels;
-    weighed_color color = {.weight = (float)sqrt(pixels), .pixels = bin->pixels};
+    weighed_color color = {.weight = (float)sqrt(pixels * sqrt(pixels)), .pixels = bin->pixels};
     for (int channel = 0; channel < 3; channel++)
         color.rgb[channel] = (float)((double)bin->sums[channel] / pixels);
     return color;

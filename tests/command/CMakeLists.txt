@@ -6,7 +6,8 @@ add_dependencies(command_helpers command)
 
 # The distribution's OpenCV is for the distribution's Python, which may not be first on the PATH.
 find_program(OPENCV_PYTHON python3 HINTS /usr/bin)
-add_test(NAME opencv_projection
-         COMMAND ${OPENCV_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/opencv_projection.py
-                 $<TARGET_FILE:command>)
-set_tests_properties(opencv_projection PROPERTIES LABELS command)
+foreach(script opencv_projection animations)
+  add_test(NAME ${script}
+           COMMAND ${OPENCV_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE:command>)
+  set_tests_properties(${script} PROPERTIES LABELS command)
+endforeach()
