@@ -34,7 +34,7 @@ def check_frame(folder, frame):
     projected = cv2.projectPoints(CORNERS, cv2.Rodrigues(r)[0], t, k, None)[0]
     outlines = projected.astype(np.float32)[FACES]
     faces = ids[rows, columns, 1]
-    for x, y, face in zip(columns, rows, faces):
+    for x, y, face in zip(columns, rows, faces, strict=True):
         assert cv2.pointPolygonTest(outlines[face], (int(x), int(y)), True) > -0.01
 
     # Its depth puts it on that face's plane.
