@@ -50,6 +50,12 @@ static inline dvec3 dperpendicular(dvec3 unit) {
     return dnormalize(dstep(guess, unit, -ddot(guess, unit)));
 }
 
+/* Whether a triangle is wider than a ten-millionth of its length. */
+static inline bool spans_area(dvec3 a, dvec3 b, dvec3 c) {
+    const dvec3 ab = dsub(b, a), ac = dsub(c, a);
+    return dlargest(dcross(ab, ac)) > 1e-7 * fmax(ddot(ab, ab), ddot(ac, ac));
+}
+
 /* Whether it turns the same way at every corner, as seen along its Newell normal. */
 static inline bool is_convex_quad(const dvec3 corners[4]) {
     const dvec3 normal = dcross(dsub(corners[2], corners[0]), dsub(corners[3], corners[1]));

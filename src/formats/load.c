@@ -105,9 +105,8 @@ static phong_status explain(const model_load *load, phong_status status) {
 
 phong_status ph_load_model(model_load *load) {
     const scene_mark mark = ph_scene_mark(load->scene);
-    const phong_status status = explain(load, read_model(load));
-    if (status != PHONG_OK)
-        ph_scene_restore(load->scene, mark);
+    const phong_status status =
+        explain(load, ph_scene_conclude(load->scene, mark, read_model(load), load->error));
     ph_input_close(&load->file);
     ph_pool_destroy(load->workers);
     ph_collector_free(&load->mesh);

@@ -91,13 +91,13 @@ static projection prepare_projection(view_constants *view, const phong_scene *sc
 
     /* An orthographic eye can step up to the scene, which keeps depths small. */
     const double depth = ddot(dsub(camera.eye, result.where.centre), camera.axes.rows[2]);
-    const double step = camera.ortho ? fmax(depth - 2 * radius, 0) : 0;
+    const double step = camera.ortho ? fmax(depth - 2 * scene->outer_radius, 0) : 0;
     const dvec3 eye = dstep(camera.eye, camera.axes.rows[2], -step);
     const affine shrink = affine_scaling(1 / unit, dscale(eye, -1 / unit));
     result.where.world_to_view = affine_compose(&camera.axes, &shrink);
 
     const double near = fmax(camera.near - step, 0) / unit;
-    result.far = fmin(camera.far - step, fmax(depth - step, 0) + 2 * radius) / unit;
+    result.far = fmin(camera.far - step, fmax(depth - step, 0) + 2 * scene->outer_radius) / unit;
     const double spans[2] = {camera.spans[0], -camera.spans[1]}, shrunk = camera.ortho ? unit : 1;
     for (int axis = 0; axis < 2; axis++) {
         result.pixel_size[axis] = spans[axis] / shrunk / (axis == 0 ? view->width : view->height);

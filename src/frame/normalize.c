@@ -13,7 +13,8 @@ static void move_scene(phong_scene *scene, const affine *move, double scale) {
         light->attenuation[1] /= scale;
         light->attenuation[2] /= scale * scale;
     }
-    scene->state = SCENE_CHANGED;
+    ph_scene_forget_homes(scene);
+    mark_changed(scene);
 }
 
 phong_status phong_scene_normalize(phong_scene *scene, double transform[16], phong_error *error) {

@@ -1,5 +1,5 @@
 /* Meshes from the caller's arrays. */
-#include "base/memory.h"
+#include "scene/draft.h"
 #include "scene/material.h"
 #include "scene/scene.h"
 
@@ -17,9 +17,6 @@ static phong_status count_corners(const phong_mesh *given, size_t *corners, phon
 }
 
 static phong_status check_arrays(const phong_mesh *given, size_t *corners, phong_error *error) {
-    if (!given->positions == !given->double_positions)
-        return FAIL(error, PHONG_ERROR_ARGUMENT,
-                    "mesh: needs either positions or double_positions");
     TRY(count_corners(given, corners, error));
     for (size_t corner = 0; corner < *corners; corner++) {
         const size_t vertex = given->indices ? given->indices[corner] : corner;
@@ -37,7 +34,8 @@ static void *copy_optional(const void *items, size_t count, size_t size, bool *c
     return copy;
 }
 
-static phong_status copy_source(const phong_mesh *given, mesh_source *source, phong_error *error) {
+/* All but the positions and normals. */
+static phong_status copy_pattern(const phong_mesh *given, mesh_source *source, phong_error *error) {
     size_t corners;
     TRY(check_arrays(given, &corners, error));
     const size_t vertices = given->vertex_count;
@@ -50,10 +48,7 @@ static phong_status copy_source(const phong_mesh *given, mesh_source *source, ph
                             .face_size = given->face_size ? given->face_size : 3,
                             .join_by_index = true,
                             .smoothing = given->smoothing};
-    source->positions =
-        copy_optional(given->double_positions, vertices, sizeof(double[3]), &copied);
-    source->float_positions = copy_optional(given->positions, vertices, sizeof(float[3]), &copied);
-    source->normals = copy_optional(given->normals, vertices, sizeof(float[3]), &copied);
+
     source->colors = copy_optional(given->colors, vertices, sizeof(float[3]), &copied);
     for (int set = 0; set < 2; set++)
         source->uvs[set] = copy_optional(given->uvs[set], vertices, sizeof(float[2]), &copied);
@@ -70,19 +65,81 @@ static phong_status copy_source(const phong_mesh *given, mesh_source *source, ph
     return copied ? PHONG_OK : FAIL_MEMORY(error);
 }
 
+/* Frees the source on failure. */
+static phong_status copy_vertices(const phong_mesh *given, mesh_source *source,
+                                  phong_error *error) {
+    const size_t vertices = source->position_count;
+    if (!given->positions == !given->double_positions) {
+        ph_source_free(source);
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "mesh: needs either positions or double_positions");
+    }
+    bool copied = true;
+    source->positions =
+        copy_optional(given->double_positions, vertices, sizeof(double[3]), &copied);
+    source->float_positions = copy_optional(given->positions, vertices, sizeof(float[3]), &copied);
+    source->normals = copy_optional(given->normals, vertices, sizeof(float[3]), &copied);
+    if (!copied)
+        ph_source_free(source);
+    return copied ? PHONG_OK : FAIL_MEMORY(error);
+}
+
+static bool clone_pattern(const mesh_source *pattern, mesh_source *source) {
+    const size_t vertices = pattern->position_count;
+    bool copied = true;
+    *source = *pattern;
+    source->colors = copy_optional(pattern->colors, vertices, sizeof(float[3]), &copied);
+    for (int set = 0; set < 2; set++)
+        source->uvs[set] = copy_optional(pattern->uvs[set], vertices, sizeof(float[2]), &copied);
+    source->corners =
+        copy_optional(pattern->corners, source_corner_count(pattern), sizeof(uint32_t), &copied);
+    source->face_starts =
+        copy_optional(pattern->face_starts, pattern->face_count + 1, sizeof(uint32_t), &copied);
+    if (!copied)
+        ph_source_free(source);
+    return copied;
+}
+
+phong_status ph_mesh_from_pattern(mesh *result, const mesh_source *pattern, const phong_mesh *given,
+                                  phong_error *error) {
+    if (given->vertex_count != pattern->position_count)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "mesh: it has %zu vertices, not %zu",
+                    pattern->position_count, given->vertex_count);
+    mesh_source source;
+    if (!clone_pattern(pattern, &source))
+        return FAIL_MEMORY(error);
+    TRY(copy_vertices(given, &source, error));
+    return ph_mesh_begin(result, &source, NULL, error);
+}
+
+static phong_status keep_pattern(mesh *owner, const phong_mesh *given, phong_error *error) {
+    owner->pattern = ph_alloc_zeroed(1, sizeof *owner->pattern);
+    if (!owner->pattern)
+        return FAIL_MEMORY(error);
+    TRY(copy_pattern(given, owner->pattern, error));
+    owner->pattern->material = owner->source->material;
+    return PHONG_OK;
+}
+
+phong_status ph_read_transform(const double *matrices, size_t index, affine *transform,
+                               phong_error *error) {
+    const double *m = matrices + 16 * index;
+    *transform = affine_of_matrix(m);
+    const bool is_affine = m[12] == 0 && m[13] == 0 && m[14] == 0 && m[15] == 1;
+    if (is_affine && dfinite(affine_point(transform, (dvec3){1, 1, 1})))
+        return PHONG_OK;
+    return FAIL(error, PHONG_ERROR_ARGUMENT,
+                "transform %zu must be finite and row-major, with a last row of 0 0 0 1", index);
+}
+
 static phong_status place_instances(phong_scene *scene, uint32_t index, const phong_mesh *given,
                                     phong_error *error) {
-    static const double identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     if (given->instance_count > 0 && !given->transforms)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "mesh: instances need transforms");
     for (size_t i = 0; i < MAX(given->instance_count, 1); i++) {
-        const double *m = given->instance_count ? given->transforms + 16 * i : identity;
-        const affine transform = affine_of_matrix(m);
-        const bool is_affine = m[12] == 0 && m[13] == 0 && m[14] == 0 && m[15] == 1;
-        if (!is_affine || !dfinite(affine_point(&transform, (dvec3){1, 1, 1})))
-            return FAIL(
-                error, PHONG_ERROR_ARGUMENT,
-                "mesh: transform %zu must be finite and row-major, with a last row of 0 0 0 1", i);
+        affine transform = affine_scaling(1, (dvec3){0});
+        if (given->instance_count > 0)
+            TRY(ph_read_transform(given->transforms, i, &transform, error));
         TRY(ph_scene_begin_instance(scene, "", error));
         TRY(ph_scene_place(scene, index, &transform, error));
     }
@@ -113,9 +170,12 @@ static phong_status add_mesh(phong_scene *scene, const phong_mesh *given, phong_
         TRY(ph_scene_add_material(scene, "", given->material, true, &material, error));
     }
     mesh_source source;
-    TRY(copy_source(given, &source, error));
+    TRY(copy_pattern(given, &source, error));
+    TRY(copy_vertices(given, &source, error));
     source.material = material;
     TRY(ph_scene_make_mesh(scene, &source, "mesh", NULL, &index, error));
+    if (given->deforms)
+        TRY(keep_pattern(&scene->meshes[index], given, error));
     TRY(place_instances(scene, index, given, error));
     return ph_scene_require_drawn(scene, mark, "mesh", error);
 }
@@ -124,16 +184,14 @@ phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *given, p
     if (!scene || !given)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "adding a mesh needs a scene and a mesh");
     const scene_mark mark = ph_scene_mark(scene);
-    const phong_status status = add_mesh(scene, given, error);
-    if (status != PHONG_OK)
-        ph_scene_restore(scene, mark);
-    return status;
+    return ph_scene_conclude(scene, mark, add_mesh(scene, given, error), error);
 }
 
 phong_status phong_vertex_normals(const phong_mesh *given, float *normals, phong_error *error) {
     if (!given || !normals)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "vertex normals need a mesh and an array");
     mesh_source source;
-    TRY(copy_source(given, &source, error));
+    TRY(copy_pattern(given, &source, error));
+    TRY(copy_vertices(given, &source, error));
     return ph_corner_normals(&source, normals, error);
 }

@@ -16,7 +16,8 @@ static void store_positions(void *context, size_t begin, size_t end) {
     const mesh owner = *work->mesh;
     const mesh_source source = *work->source;
     for (size_t i = begin; i < end; i++)
-        fstore(as_stored(&owner, source_position(&source, i)),
+        fstore(is_used(&owner, i) ? as_stored(&owner, source_position(&source, i))
+                                  : NAN + (float4){0},
                owner.geometry.attributes[POSITIONS].values + 3 * i);
 }
 

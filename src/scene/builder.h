@@ -104,10 +104,14 @@ typedef struct scene_mark {
 } scene_mark;
 
 scene_mark ph_scene_mark(const phong_scene *scene);
-/* Fails, with the cause, unless something has been placed since the mark. */
-phong_status ph_scene_require_drawn(const phong_scene *scene, scene_mark mark, const char *name,
+/* Fails, with the cause, unless something has been placed since the mark. Warns if none of it
+ * shows. */
+phong_status ph_scene_require_drawn(phong_scene *scene, scene_mark mark, const char *name,
                                     phong_error *error);
 /* Takes back all that was added since the mark. */
 void ph_scene_restore(phong_scene *scene, scene_mark mark);
+/* Ends a call that adds to the scene: makes an object of what is new, or takes it back. */
+phong_status ph_scene_conclude(phong_scene *scene, scene_mark mark, phong_status status,
+                               phong_error *error);
 
 #endif

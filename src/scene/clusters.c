@@ -210,10 +210,18 @@ static uint32_t surface_label(const cluster_job *job, const uint32_t at[3], size
     return (surfaces[at[0]] + cells * 0x9e3779b1U) * 0x85ebca6bU | 0x80000000U;
 }
 
+/* Starting there, a face that is listed twice has the same depths whichever corner each starts at.
+ */
+static size_t lowest_corner(const uint32_t at[3]) {
+    const size_t lower = at[1] < at[0];
+    return at[2] < at[lower] ? 2 : lower;
+}
+
 static void fill_cluster(const cluster_job *job, cluster *group) {
     const mesh *owner = job->mesh;
     const size_t count = group->count;
     uint32_t *columns = cluster_column(owner, group, 0);
+    const bool is_polygon = owner->parts[group->part].kind == TRIANGLES;
     float4 normals[CLUSTER_SIZE], low = HUGE_VALF + (float4){0}, high = -low;
     for (size_t i = 0; i < count; i++) {
         const uint32_t number = (uint32_t)job->items[group->first + i];
@@ -225,8 +233,9 @@ static void fill_cluster(const cluster_job *job, cluster *group) {
         normals[i] = fnormalize(fcross(b - a, c - a));
         columns[SURFACE_COLUMN * count + i] = surface_label(job, at, number, normals[i]);
         columns[NUMBER_COLUMN * count + i] = number;
+        const size_t first = is_polygon ? lowest_corner(at) : 0;
         for (size_t k = 0; k < 3; k++)
-            columns[(CORNER_COLUMN + k) * count + i] = 3 * at[k];
+            columns[(CORNER_COLUMN + k) * count + i] = 3 * at[(first + k) % 3];
     }
     const float4 centre = 0.5F * (low + high),
                  half = fmaximum4(high - centre, centre - low) * (1 + 1e-6F);
@@ -263,6 +272,16 @@ static float point_spacing(const mesh *owner) {
     return count > 0 ? (float)exp(sum / count / 2) : 0;
 }
 
+static dbox box_of_clusters(const mesh *owner) {
+    dbox box = dbox_empty();
+    for (size_t i = 0; i < owner->cluster_count; i++) {
+        const dvec3 centre = dvec3_from(owner->clusters[i].centre),
+                    half = dvec3_from(owner->clusters[i].half);
+        box = dbox_union(box, (dbox){dsub(centre, half), dadd(centre, half)});
+    }
+    return box;
+}
+
 bool ph_draft_clusters(draft *work) {
     mesh *owner = work->mesh;
     cluster_job job = {owner, work->surfaces, ph_alloc(owner->primitive_count, sizeof(sort_item))};
@@ -276,6 +295,7 @@ bool ph_draft_clusters(draft *work) {
         memset(owner->columns + COLUMNS * job.count, 0, CLUSTER_PADDING * sizeof(uint32_t));
         ph_pool_run_ranges(work->workers, owner->cluster_count, GRAIN / CLUSTER_SIZE, fill_clusters,
                            &job);
+        owner->box = box_of_clusters(owner);
         owner->point_spacing = owner->drawn[POINTS] ? point_spacing(owner) : 0;
     }
     free(job.items);

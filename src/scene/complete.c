@@ -15,8 +15,10 @@ static uint64_t next_revision(void) {
     return ++last;
 }
 
+static bool is_waiting(const mesh *each) { return each->source && each->is_placed; }
+
 static void complete_mesh(complete_job *job, mesh *each, pool *workers) {
-    if (!each->source || !each->is_placed)
+    if (!is_waiting(each))
         return;
     each->revision = next_revision();
     if (!ph_mesh_complete(each, workers))
@@ -30,12 +32,42 @@ static void complete_if_small(void *context, size_t index, int thread) {
         complete_mesh(job, &job->scene->meshes[index], NULL);
 }
 
-static bool complete_all(phong_scene *scene, pool *workers) {
+static bool complete_meshes(phong_scene *scene, pool *workers) {
+    size_t waiting = 0;
+    for (size_t i = 0; i < scene->mesh_count; i++)
+        waiting += is_waiting(&scene->meshes[i]);
     complete_job job = {scene};
-    ph_pool_run(workers, scene->mesh_count, complete_if_small, &job);
+    if (waiting > 1)
+        ph_pool_run(workers, scene->mesh_count, complete_if_small, &job);
     for (size_t i = 0; i < scene->mesh_count; i++)
         complete_mesh(&job, &scene->meshes[i], workers);
-    if (job.out_of_memory)
+    return !job.out_of_memory;
+}
+
+static void measure(phong_scene *scene) {
+    const affine unturned = affine_scaling(1, (dvec3){0});
+    scene->nothing_shows = false;
+    dbox box = ph_scene_box(scene, &unturned);
+    scene->nothing_shows = box.min.x > box.max.x;
+    if (scene->nothing_shows)
+        box = ph_scene_box(scene, &unturned);
+    if (scene->has_moved)
+        scene->bounds = box;
+    const double radius = dlength(dbox_half(box));
+    scene->centre = dbox_centre(box);
+    /* A camera must be able to stand back by more than doubles round away there. */
+    scene->radius = fmax(radius > 0 ? radius : 1, 1e-12 * dlargest(scene->centre));
+    scene->outer_radius = scene->radius;
+    for (size_t i = 0; i < scene->material_count; i++)
+        if (is_invisible(&scene->materials[i])) {
+            const gauge outward = {.origin = scene->centre, .spherical = true, .takes_all = true};
+            scene->outer_radius = fmax(scene->radius, ph_scene_reach(scene, &outward));
+            break;
+        }
+}
+
+static bool complete_all(phong_scene *scene, pool *workers) {
+    if (!complete_meshes(scene, workers))
         return false;
     scene->revision = next_revision();
     scene->cluster_count = 0;
@@ -44,12 +76,7 @@ static bool complete_all(phong_scene *scene, pool *workers) {
         placed->first_cluster = (uint32_t)scene->cluster_count;
         scene->cluster_count += scene->meshes[placed->mesh].cluster_count;
     }
-    const affine unturned = affine_scaling(1, (dvec3){0});
-    const dbox drawn = ph_scene_box(scene, &unturned);
-    const double radius = dlength(dbox_half(drawn));
-    scene->centre = dbox_centre(drawn);
-    /* A camera must be able to stand back by more than doubles round away there. */
-    scene->radius = fmax(radius > 0 ? radius : 1, 1e-12 * dlargest(scene->centre));
+    measure(scene);
     return true;
 }
 

@@ -47,6 +47,10 @@ static inline dvec3 source_position(const mesh_source *source, size_t index) {
     return (dvec3){xyz[0], xyz[1], xyz[2]};
 }
 
+static inline bool is_used(const mesh *owner, size_t position) {
+    return !owner->used || LOAD(owner->used[position]);
+}
+
 /* Adding 0 turns -0 into 0, which welding must not tell apart. */
 static inline float4 as_stored(const mesh *owner, dvec3 position) {
     const dvec3 moved = dscale(dsub(position, owner->to_file.offset), 1 / owner->to_file.rows[0].x);

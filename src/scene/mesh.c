@@ -35,10 +35,14 @@ bool ph_own_indices(draft *work, attribute_name name) {
     return copy != NULL;
 }
 
+static void destroy_source(mesh_source *source) {
+    if (source)
+        ph_source_free(source);
+    free(source);
+}
+
 static void release_source(mesh *owner) {
-    if (owner->source)
-        ph_source_free(owner->source);
-    free(owner->source);
+    destroy_source(owner->source);
     free(owner->used);
     owner->source = NULL;
     owner->used = NULL;
@@ -46,6 +50,7 @@ static void release_source(mesh *owner) {
 
 void ph_mesh_free(mesh *built) {
     release_source(built);
+    destroy_source(built->pattern);
     for (attribute_name name = 0; name < ATTRIBUTES; name++) {
         ph_replace_indices(built, name, NULL);
         free(built->geometry.attributes[name].values);

@@ -17,10 +17,11 @@ typedef struct mesh {
     part *parts; /* and one more, which starts past the end */
     size_t part_count;
     bool is_placed;
+    mesh_source *pattern; /* if it deforms: its source, less positions and normals */
 
     /* Until it is complete. */
     mesh_source *source;
-    atomic_uchar *used; /* for each position; NULL if the source has no indices */
+    atomic_uchar *used; /* for each position; NULL if they all count */
 
     /* Once it is complete. */
     uint64_t revision; /* as the scene's */
@@ -28,6 +29,7 @@ typedef struct mesh {
     size_t position_count;
     cluster *clusters;
     size_t cluster_count;
+    dbox box; /* round them all */
     uint32_t *columns;
     float point_spacing; /* between neighbouring points, in stored units */
 } mesh;

@@ -11,11 +11,12 @@ typedef struct gauge {
     dvec3 axis; /* of unit length */
     double radial;
     bool spherical; /* measures only the distance from the origin instead */
+    bool takes_all; /* also faces that are fully transparent, or have next to no area */
 } gauge;
 
-/* The largest measure of any drawn vertex of a complete scene, or 0 if there is none. */
+/* The largest measure of any vertex that shows, in a complete scene, or 0 if there is none. */
 double ph_scene_reach(const phong_scene *scene, const gauge *along);
-/* The box round all that is drawn, after a rotation. */
+/* The box round all that shows, after a rotation. */
 dbox ph_scene_box(const phong_scene *scene, const affine *rotation);
 
 #endif

@@ -28,6 +28,8 @@ void phong_scene_destroy(phong_scene *scene) {
     pthread_mutex_destroy(&scene->lock);
     free(scene->meshes);
     free(scene->instances);
+    ph_scene_forget_homes(scene);
+    free(scene->objects);
     ph_names_free(&scene->instance_names);
     free(scene->materials);
     ph_names_free(&scene->material_names);
@@ -116,6 +118,27 @@ phong_status ph_scene_begin_instance(phong_scene *scene, const char *name, phong
     return ph_names_add(&scene->instance_names, kept) ? PHONG_OK : FAIL_MEMORY(error);
 }
 
+phong_status ph_check_coordinates(const affine *to_world, phong_error *error) {
+    const dvec3 size = dadd(affine_half_box(to_world, (dvec3){1, 1, 1}), dabs(to_world->offset));
+    if (dfinite(size) && dlargest(size) <= MAX_COORDINATE)
+        return PHONG_OK;
+    return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %g for a coordinate", MAX_COORDINATE);
+}
+
+phong_status ph_scene_add_instance(phong_scene *scene, instance placed, phong_error *error) {
+    if (scene_id_count(scene) + scene->meshes[placed.mesh].primitive_count > MAX_PRIMITIVES)
+        return FAIL(error, PHONG_ERROR_LIMIT,
+                    "past the limit of %d triangles, lines and points in a scene", MAX_PRIMITIVES);
+    TRY(check_instance_count(scene->instance_count, error));
+    TRY(ph_check_coordinates(&placed.to_world, error));
+    if (!RESERVE(scene->instances, scene->instance_capacity, scene->instance_count + 1))
+        return FAIL_MEMORY(error);
+    placed.first_id = (uint32_t)scene_id_count(scene);
+    scene->instances[scene->instance_count++] = placed;
+    mark_changed(scene);
+    return PHONG_OK;
+}
+
 phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affine *transform,
                             phong_error *error) {
     mesh *owner = &scene->meshes[mesh_index];
@@ -123,33 +146,30 @@ phong_status ph_scene_place(phong_scene *scene, uint32_t mesh_index, const affin
     scene->next_face += (uint32_t)owner->face_count;
     if (owner->drawn[TRIANGLES] + owner->drawn[LINES] + owner->drawn[POINTS] == 0)
         return PHONG_OK;
-    if (scene_id_count(scene) + owner->primitive_count > MAX_PRIMITIVES)
-        return FAIL(error, PHONG_ERROR_LIMIT,
-                    "past the limit of %d triangles, lines and points in a scene", MAX_PRIMITIVES);
-    TRY(check_instance_count(scene->instance_count, error));
     const instance placed = {affine_compose(transform, &owner->to_file), mesh_index,
-                             (uint32_t)scene->instance_names.count - 1, first_face,
-                             (uint32_t)scene_id_count(scene)};
-    const dvec3 size =
-        dadd(affine_half_box(&placed.to_world, (dvec3){1, 1, 1}), dabs(placed.to_world.offset));
-    if (!dfinite(size) || dlargest(size) > MAX_COORDINATE)
-        return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %g for a coordinate",
-                    MAX_COORDINATE);
-    if (!RESERVE(scene->instances, scene->instance_capacity, scene->instance_count + 1))
-        return FAIL_MEMORY(error);
-    scene->instances[scene->instance_count++] = placed;
+                             (uint32_t)scene->instance_names.count - 1, first_face};
+    TRY(ph_scene_add_instance(scene, placed, error));
     if (!owner->is_placed)
         mark_as_placed(scene, owner);
     scene->bounds = ph_mesh_bounds(owner, transform, scene->bounds);
-    if (scene->state == SCENE_COMPLETE)
-        scene->state = SCENE_CHANGED;
     return PHONG_OK;
 }
 
-phong_status ph_scene_require_drawn(const phong_scene *scene, scene_mark mark, const char *name,
+static bool may_show(const phong_scene *scene, const mesh *owner) {
+    for (size_t i = 0; owner->is_placed && i < owner->part_count; i++)
+        if (!is_invisible(&scene->materials[owner->parts[i].material]))
+            return true;
+    return false;
+}
+
+phong_status ph_scene_require_drawn(phong_scene *scene, scene_mark mark, const char *name,
                                     phong_error *error) {
+    for (size_t i = mark.meshes; i < scene->mesh_count; i++)
+        if (may_show(scene, &scene->meshes[i]))
+            return PHONG_OK;
     if (scene->instance_count > mark.instances)
-        return PHONG_OK;
+        return ph_scene_warn(
+            scene, error, "%s: nothing shows, because every material is fully transparent", name);
     size_t primitives = 0, dropped = 0;
     for (size_t i = mark.meshes; i < scene->mesh_count; i++) {
         primitives += scene->meshes[i].primitive_count;
@@ -226,7 +246,10 @@ phong_status phong_scene_set_up(phong_scene *scene, phong_vec3 up, phong_error *
 }
 
 phong_scene_info phong_scene_describe(const phong_scene *scene) {
-    phong_scene_info info = {.meshes = scene->mesh_count,
+    if (scene->has_moved)
+        (void)ph_scene_complete(scene, NULL, NULL);
+    phong_scene_info info = {.objects = scene->object_count,
+                             .meshes = scene->mesh_count,
                              .instances = names_of(&scene->instance_names),
                              .lights = scene->light_count,
                              .up = scene->up,

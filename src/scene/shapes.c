@@ -214,5 +214,7 @@ phong_status phong_scene_add_shape(phong_scene *scene, const char *shape,
         ph_source_free(&mesh);
         return FAIL_MEMORY(error);
     }
-    return ph_scene_add_source(scene, &mesh, shape, NULL, error);
+    const scene_mark mark = ph_scene_mark(scene);
+    return ph_scene_conclude(scene, mark, ph_scene_add_source(scene, &mesh, shape, NULL, error),
+                             error);
 }

@@ -21,10 +21,6 @@ static size_t positions_in_reach(const mesh_source *source) {
     return source->corners ? source->position_count : source_corner_count(source);
 }
 
-static bool is_used(const mesh *owner, size_t position) {
-    return !owner->used || LOAD(owner->used[position]);
-}
-
 static void bound_range(void *context, size_t begin, size_t end) {
     bounds_job *job = context;
     dbox box = dbox_empty();
@@ -40,14 +36,63 @@ static void bound_range(void *context, size_t begin, size_t end) {
     job->boxes[begin / GRAIN] = box;
 }
 
-static bool find_bounds(mesh *owner, pool *workers, bool *all_finite) {
+static dvec3 corner_position(const mesh_source *source, size_t corner) {
+    return source_position(source, source->corners ? source->corners[corner] : corner);
+}
+
+/* Points count, and so do faces that are not finite, which are dropped with a warning. */
+static bool has_extent(const mesh_source *source, size_t face) {
+    const uint32_t first = source_face_start(source, face),
+                   past = source_face_start(source, face + 1);
+    const dvec3 start = corner_position(source, first);
+    dvec3 previous = start;
+    for (uint32_t corner = first + 1; corner < past; corner++) {
+        const dvec3 next = corner_position(source, corner);
+        if (!dfinite(dsub(next, start)) ||
+            (past - first == 2 ? !dzero(dsub(next, start)) : spans_area(start, previous, next)))
+            return true;
+        previous = next;
+    }
+    return past - first == 1;
+}
+
+/* Whether the bounds are far larger than those of a sample of the faces that have an extent. */
+static bool has_strays(const mesh *owner) {
+    enum { SAMPLE = 64, TIMES = 16 };
+    const mesh_source *source = owner->source;
+    dbox box = dbox_empty();
+    for (size_t face = 0; face < source->face_count; face += source->face_count / SAMPLE + 1) {
+        const uint32_t past = has_extent(source, face) ? source_face_start(source, face + 1) : 0;
+        for (uint32_t corner = source_face_start(source, face); corner < past; corner++)
+            box = dbox_with(box, corner_position(source, corner));
+    }
+    return box.min.x <= box.max.x &&
+           dlargest(dbox_half(owner->bounds)) > TIMES * dlargest(dbox_half(box));
+}
+
+static void mark_used_with_extent(void *context, size_t begin, size_t end) {
+    const mesh *owner = context;
+    const mesh_source *source = owner->source;
+    for (size_t face = begin; face < end; face++) {
+        const uint32_t past = has_extent(source, face) ? source_face_start(source, face + 1) : 0;
+        for (uint32_t corner = source_face_start(source, face); corner < past; corner++)
+            STORE(owner->used[source->corners ? source->corners[corner] : corner], 1);
+    }
+}
+
+/* Leaving out collapsed faces takes longer. */
+static bool find_bounds(mesh *owner, bool leaves_out_collapsed, pool *workers, bool *all_finite) {
     const mesh_source *source = owner->source;
     const size_t count = positions_in_reach(source), ranges = (count + GRAIN - 1) / GRAIN;
     bounds_job job = {owner, ph_alloc(ranges, sizeof(dbox))};
-    owner->used = source->corners ? ph_alloc_zeroed(count, 1) : NULL;
-    const bool allocated = job.boxes && (owner->used || !source->corners);
+    const bool marks = source->corners || leaves_out_collapsed;
+    free(owner->used);
+    owner->used = marks ? ph_alloc_zeroed(source->position_count, 1) : NULL;
+    const bool allocated = job.boxes && (owner->used || !marks);
     if (allocated) {
-        if (owner->used)
+        if (leaves_out_collapsed)
+            ph_pool_run_ranges(workers, source->face_count, GRAIN, mark_used_with_extent, owner);
+        else if (marks)
             ph_pool_run_ranges(workers, source_corner_count(source), 4 * (size_t)GRAIN, mark_used,
                                owner);
         ph_pool_run_ranges(workers, count, GRAIN, bound_range, &job);
@@ -91,8 +136,7 @@ static face_check check_face(const mesh *owner, size_t face) {
     face_check result = {true, false};
     float4 start = {0}, edge = {0};
     for (uint32_t corner = first; corner < past; corner++) {
-        const float4 position = as_stored(
-            owner, source_position(source, source->corners ? source->corners[corner] : corner));
+        const float4 position = as_stored(owner, corner_position(source, corner));
         start = corner == first ? position : start;
         const float4 normal = fnormalize(fcross(edge, position - start));
         result.finite &= isfinite(position[0] + position[1] + position[2]) != 0;
@@ -115,7 +159,7 @@ static bool continue_part(mesh *owner, size_t *capacity, part next) {
 static bool count_faces(mesh *owner, bool all_finite) {
     const mesh_source *source = owner->source;
     size_t capacity = 0;
-    bool any_area = false;
+    bool any_area = false, any_length = false;
     if (!RESERVE(owner->parts, capacity, 1))
         return false;
     for (size_t face = 0, alike; face < source->face_count; face += alike) {
@@ -126,7 +170,8 @@ static bool count_faces(mesh *owner, bool all_finite) {
         if (!continue_part(owner, &capacity,
                            (part){(uint32_t)owner->primitive_count, material, kind}))
             return false;
-        const bool needs_check = !all_finite || (!any_area && kind == TRIANGLES);
+        const bool needs_check =
+            !all_finite || (!any_area && kind == TRIANGLES) || (!any_length && kind == LINES);
         const face_check check = needs_check ? check_face(owner, face) : (face_check){true, false};
         alike = needs_check || source->face_starts || source->face_materials
                     ? 1
@@ -137,11 +182,14 @@ static bool count_faces(mesh *owner, bool all_finite) {
             owner->drawn[kind] += alike * primitives_in_face(size);
             owner->polygon_count += kind == TRIANGLES ? alike : 0;
             any_area |= check.has_area;
+            any_length = any_length || (kind == LINES && has_extent(source, face));
         }
     }
     owner->parts[owner->part_count] = (part){.first = (uint32_t)owner->primitive_count};
     if (!any_area)
         owner->polygon_count = owner->drawn[TRIANGLES] = 0;
+    if (!any_length)
+        owner->drawn[LINES] = 0;
     return true;
 }
 
@@ -158,7 +206,11 @@ static affine choose_storage(dbox bounds) {
 
 bool ph_mesh_survey(mesh *owner, pool *workers) {
     bool all_finite;
-    if (!find_bounds(owner, workers, &all_finite))
+    if (!find_bounds(owner, false, workers, &all_finite))
+        return false;
+    /* A collapsed face at the origin must not take the precision of a survey that lies far from it.
+     */
+    if (has_strays(owner) && !find_bounds(owner, true, workers, &all_finite))
         return false;
     owner->to_file = choose_storage(owner->bounds);
     owner->vertex_count = owner->source->position_count;
