@@ -425,6 +425,19 @@ phong_status phong_render_passes(phong_renderer *renderer, const phong_scene *sc
 
 void phong_image_free(phong_image *image);
 
+/* A picture of the caller's, such as a frame of video, top row first. */
+typedef struct phong_backdrop {
+    uint8_t *pixels;
+    size_t stride; /* bytes from row to row; default: no gaps */
+    int channels;  /* 3, or by default 4, of which the last is straight alpha */
+    bool bgr;      /* blue comes first, as OpenCV has it */
+} phong_backdrop;
+
+/* Lays an image over a backdrop of its size, in linear light. Pixels that it leaves uncovered keep
+ * their bytes. gamma is the view's. renderer, which lends its threads, may be NULL. */
+phong_status phong_composite(phong_renderer *renderer, const phong_image *image, float gamma,
+                             const phong_backdrop *backdrop, phong_error *error);
+
 /* Writes a .png, .jpg, .webp, .gif, .ppm or .raw file, whole or not at all. gamma is the view's. A
  * format with no alpha shows the picture on white. */
 phong_status phong_image_save(const phong_image *image, float gamma, const char *path,
