@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static phong_status run_plan(batch_plan *plan, int stop, phong_error *error) {
-    progress_display display = ph_progress_start();
+    progress_display display = ph_progress_start(plan->options->json);
     batch_progress progress;
     const phong_status status =
         ph_run_plan(plan, &(batch_watcher){ph_progress_report, &display, stop}, &progress, error);

@@ -3,14 +3,15 @@
 #include "job/load.h"
 
 #include <math.h>
+#include <signal.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #define ERASE_REST "\033[K"
 
-progress_display ph_progress_start(void) {
+progress_display ph_progress_start(bool json) {
     const char *kind = getenv("TERM");
-    return (progress_display){isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0)};
+    return (progress_display){isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0), json};
 }
 
 static int count_columns(void) {
@@ -39,11 +40,21 @@ static void erase_bar(const progress_display *display) {
         (void)fputs("\r" ERASE_REST, stderr);
 }
 
+/* When nothing reads the lines any more, the batch stops as if it had been told to. */
+static void write_json(const model_record *record) {
+    char *line = ph_record_to_line(record);
+    if (!line || fputs(line, stdout) < 0 || fflush(stdout) != 0)
+        (void)raise(SIGTERM);
+    free(line);
+}
+
 static void write_record(const progress_display *display, const batch_progress *progress,
                          const model_record *record) {
     const bool failed = record->outcome != OUTCOME_OK;
-    if (failed || record->warnings.count > 0)
+    if (failed || record->warnings.count > 0 || display->json)
         erase_bar(display);
+    if (display->json)
+        write_json(record);
     for (size_t i = 0; i < record->warnings.count; i++)
         ph_write_line(stderr, "phong: warning: ", record->warnings.items[i]);
     if (failed)
@@ -71,4 +82,10 @@ void ph_progress_end(const progress_display *display, const batch_progress *prog
     (void)fprintf(stderr, "%zu drawn, %zu up to date, %zu failed, %zu left, in %.1f s\n",
                   progress->drawn, progress->up_to_date, progress->failed,
                   progress->tasks - progress->finished, progress->seconds);
+    if (!display->json)
+        return;
+    (void)printf("{\"drawn\":%zu,\"up_to_date\":%zu,\"failed\":%zu,\"left\":%zu}\n",
+                 progress->drawn, progress->up_to_date, progress->failed,
+                 progress->tasks - progress->finished);
+    (void)fflush(stdout);
 }

@@ -7,10 +7,11 @@
 
 typedef struct progress_display {
     bool is_terminal;
+    bool json;         /* records and totals also go to standard output */
     stage_times times; /* of all workers together */
 } progress_display;
 
-progress_display ph_progress_start(void);
+progress_display ph_progress_start(bool json);
 
 /* A batch_watcher's report, whose context is the display. */
 void ph_progress_report(void *display, const batch_progress *progress, const model_record *record);

@@ -1,5 +1,5 @@
-/* A batch in three steps, for any scheduler: plan it, run each task in any process, and settle
- * each task's record in the process that planned. */
+/* A batch in three steps: plan it, run each task in any process, and settle each task's record in
+ * the process that planned. */
 #ifndef PHONG_BATCH_PLAN_H
 #define PHONG_BATCH_PLAN_H
 
@@ -49,5 +49,10 @@ phong_status ph_record_loss(const batch_plan *plan, const batch_task *task, mode
  * fails, as on a full disk, the batch cannot go on. */
 phong_status ph_settle_task(batch_plan *plan, const batch_task *task, const char *scratch,
                             model_record *record, phong_error *error);
+
+/* Settles a task that another batch, of the same root and options, has drawn into its own output
+ * folder. That lies under the manifests' scratch folder, and is the caller's to remove. */
+phong_status ph_adopt_task(batch_plan *plan, const batch_task *task, const char *folder,
+                           model_record *record, phong_error *error);
 
 #endif

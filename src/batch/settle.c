@@ -167,14 +167,49 @@ static phong_status settle(settlement *self, const batch_task *task, manifest_se
     return move_outputs(self, error);
 }
 
-phong_status ph_settle_task(batch_plan *plan, const batch_task *task, const char *scratch,
-                            model_record *record, phong_error *error) {
+static phong_status settle_from(batch_plan *plan, const batch_task *task, const char *scratch,
+                                model_record *record, phong_error *error) {
     settlement self = {plan, scratch, record};
     const phong_status status = settle(&self, task, &plan->manifests, error);
-    ph_empty_folder(scratch);
     ph_model_record_free(&self.previous);
     ph_names_free(&self.inputs.keys);
     ph_map_free(&self.earlier);
     ph_map_free(&self.kept);
     return status;
+}
+
+phong_status ph_settle_task(batch_plan *plan, const batch_task *task, const char *scratch,
+                            model_record *record, phong_error *error) {
+    const phong_status status = settle_from(plan, task, scratch, record, error);
+    ph_empty_folder(scratch);
+    return status;
+}
+
+static bool has_the_same_inputs(const batch_plan *plan, const batch_task *task,
+                                const stamp_list *inputs) {
+    model_record previous = {0};
+    bool same = ph_manifests_read(&plan->manifests, task->previous, &previous, NULL) == PHONG_OK &&
+                previous.inputs.count == inputs->count;
+    for (size_t i = 0; same && i < inputs->count; i++)
+        same = strcmp(previous.inputs.items[i].path, inputs->items[i].path) == 0 &&
+               previous.inputs.items[i].bytes == inputs->items[i].bytes;
+    ph_model_record_free(&previous);
+    return same;
+}
+
+phong_status ph_adopt_task(batch_plan *plan, const batch_task *task, const char *folder,
+                           model_record *record, phong_error *error) {
+    if (strcmp(record->model, task->name) != 0 || strcmp(record->options, plan->options_text) != 0)
+        return FAIL(error, PHONG_ERROR_UNSUPPORTED,
+                    "%s was drawn with other options; do all workers have this version of phong?",
+                    task->name);
+    record->attempt = task->previous.attempt + 1;
+    if (task->may_be_unchanged && record->outcome == OUTCOME_OK &&
+        has_the_same_inputs(plan, task, &record->inputs))
+        record->outcome = OUTCOME_UNCHANGED;
+    char stem[PATH_MAX], scratch[PATH_MAX];
+    if (!ph_output_stem(task->name, stem) || !ph_concatenate(folder, stem, scratch))
+        return FAIL_PATH(error, task->name, "name its output");
+    *basename(scratch) = '\0';
+    return settle_from(plan, task, scratch, record, error);
 }

@@ -37,8 +37,8 @@ const job_option PH_OPTIONS[] = {
       ph_set_double, AT(fps), {0, 1000}}, 0, DRAWING},
     {{"sheet", "[COLUMNS]", "put the views in one grid",
       ph_set_columns, AT(sheet_columns), {1, PHONG_MAX_SIZE}}, 0, DRAWING},
-    {{"json", NULL, "print one JSON object",
-      ph_set_flag, AT(json)}, 0, INFO},
+    {{"json", NULL, "print JSON; for a batch, a line for each model and then the totals",
+      ph_set_flag, AT(json)}, 0, INFO | BATCH},
 
     {{"up", "+y|-y|+z|-z|+x|-x|X,Y,Z", "the model's up axis; default: by its format",
       ph_set_up, AT(up)}, 0, ALL, "Model"},

@@ -2,6 +2,8 @@
 
 #include "base/vector.h"
 
+#include <string.h>
+
 /* ---- Random numbers that are the same everywhere ---- */
 
 /* A step of SplitMix64: Steele, Lea and Flood, "Fast splittable pseudorandom number generators". */
@@ -74,14 +76,23 @@ static phong_status fit_every_side(view_plan *plan, phong_error *error) {
     return PHONG_OK;
 }
 
-phong_status ph_plan_views(const job_options *options, phong_scene *scene,
-                           const char *relative_path, view_plan *plan, phong_error *error) {
+phong_status ph_fit_views(const job_options *options, const phong_scene *scene,
+                          const char *relative_path, view_plan *plan, phong_error *error) {
     *plan = (view_plan){options, scene, .seed = seed_for(options->seed, relative_path)};
-    if (options->normalize)
-        TRY(phong_scene_normalize(scene, plan->normalization, error));
     if (options->cameras.count > 0)
         return PHONG_OK;
     return options->layout == LAYOUT_ORBIT ? fit_orbits(plan, error) : fit_every_side(plan, error);
+}
+
+phong_status ph_plan_views(const job_options *options, phong_scene *scene,
+                           const char *relative_path, view_plan *plan, phong_error *error) {
+    double normalization[16] = {0};
+    *plan = (view_plan){0};
+    if (options->normalize)
+        TRY(phong_scene_normalize(scene, normalization, error));
+    TRY(ph_fit_views(options, scene, relative_path, plan, error));
+    memcpy(plan->normalization, normalization, sizeof normalization);
+    return PHONG_OK;
 }
 
 /* ---- Views ---- */

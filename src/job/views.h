@@ -22,6 +22,11 @@ typedef struct view_plan {
 phong_status ph_plan_views(const job_options *options, phong_scene *scene,
                            const char *relative_path, view_plan *plan, phong_error *error);
 
+/* The same for a scene that is normalised already, if the options ask. It leaves the scene alone.
+ */
+phong_status ph_fit_views(const job_options *options, const phong_scene *scene,
+                          const char *relative_path, view_plan *plan, phong_error *error);
+
 /* Of the view with that number. */
 phong_status ph_view_camera(const view_plan *plan, size_t index, phong_camera *camera,
                             phong_error *error);
