@@ -1,0 +1,47 @@
+# Says in one line what the build lacks, and which packages bring it.
+set(install_packages ${CMAKE_CURRENT_LIST_DIR}/../scripts/install-packages)
+
+function(fail_without)
+  set(groups build)
+  if(PHONG_PYTHON)
+    list(APPEND groups python)
+  endif()
+  execute_process(COMMAND ${install_packages} --missing ${groups} OUTPUT_VARIABLE wanted
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+  list(REMOVE_DUPLICATES ARGN)
+  list(JOIN ARGN ", " names)
+  if(wanted)
+    set(wanted "; on Debian or Ubuntu: sudo apt-get install ${wanted}")
+  endif()
+  # CMake does not wrap a line that starts with a space.
+  message(FATAL_ERROR " phong cannot be built without ${names}${wanted}")
+endfunction()
+
+# The program may go by any of the other names, or be named by an environment variable.
+function(require_program variable name)
+  find_program(PROGRAM_FOR_${variable} NAMES ${name} ${ARGN})
+  if(NOT PROGRAM_FOR_${variable} AND NOT DEFINED ENV{${variable}})
+    fail_without(${name})
+  endif()
+endfunction()
+
+# Checks `packages`, which have pkg-config files, and those of `libraries` that are plain names.
+function(require_libraries)
+  foreach(package ${packages})
+    execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --exists ${package} RESULT_VARIABLE is_missing)
+    if(is_missing)
+      list(APPEND missing ${package})
+    endif()
+  endforeach()
+  list(FILTER libraries INCLUDE REGEX "^[a-z0-9_]+$")
+  list(REMOVE_ITEM libraries m dl rt)
+  foreach(library ${libraries})
+    find_library(LIBRARY_${library} ${library})
+    if(NOT LIBRARY_${library})
+      list(APPEND missing lib${library})
+    endif()
+  endforeach()
+  if(missing)
+    fail_without(${missing})
+  endif()
+endfunction()
