@@ -46,6 +46,12 @@ typedef struct backend {
                          const probe *probes, size_t count, phong_terms *terms);
     /* Sets the point's normal from the corners' normals. False if it is outside the quad. */
     bool (*locate_on_quad)(const probe corners[4], probe *point, float uv[2]);
+    /* Over the colour of a tile that is finished. */
+    void (*draw_edges)(tile *workspace, const frame *centres, const tile_row *row);
+    /* Works out a pixel of the picture, with positions in view space. The frame has one sample.
+     * False when memory runs out. */
+    bool (*explain_pixel)(tile *workspace, const frame *view, const tile_row *row, int x, int y,
+                          phong_pixel_working *result);
 } backend;
 
 /* The named one, or the best on this machine if name is NULL. */

@@ -59,6 +59,8 @@ static void draw_tile(draw_job *job, const tile_row *clusters, rect area, tile *
     empty_centres(job, area);
     if (!job->code->draw_tile(workspace, job->views, clusters))
         empty_pictures(job, area);
+    if (wants_edges(job->views, job->targets))
+        job->code->draw_edges(workspace, &job->views->centres, clusters);
     if (workspace->out_of_memory)
         job->out_of_memory = true;
 }

@@ -48,6 +48,8 @@ typedef struct fragments {
     uint32_t *spots; /* the pixel, y * TILE + x, and from bit 16 up a mask of its samples */
 } fragments;
 
+typedef struct edge_canvas edge_canvas;
+
 typedef struct tile {
     _Alignas(64) uint32_t pixels[TILE_PIXELS]; /* finished, row after row */
     /* Pixels of several fragments add up here, premultiplied. It is zero between tiles. */
@@ -73,6 +75,8 @@ typedef struct tile {
     samples collected, layers;
     uint32_t *layer_counts; /* for each sample */
     float4 *transmittance;  /* for each sample of each pixel, of the layers so far */
+
+    edge_canvas *canvas; /* while edges are drawn */
 } tile;
 
 /* Creates *slot if it is NULL, and makes it large enough. */

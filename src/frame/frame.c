@@ -2,6 +2,7 @@
 
 #include "base/gamma.h"
 #include "base/memory.h"
+#include "frame/edges.h"
 #include "frame/lights.h"
 #include "frame/materials.h"
 #include "scene/material.h"
@@ -20,8 +21,10 @@ static phong_status check_view(const phong_view *view, phong_error *error) {
         return FAIL(error, PHONG_ERROR_ARGUMENT, "there must be 1, 4 or 16 samples, not %d",
                     view->samples);
     if (view->shading > PHONG_FLAT || view->quads > PHONG_QUADS_SPLIT ||
-        view->cull > PHONG_CULL_BACK || view->rig > PHONG_RIG_SOFT)
-        return FAIL(error, PHONG_ERROR_ARGUMENT, "unknown shading, quads, cull or rig in the view");
+        view->cull > PHONG_CULL_BACK || view->rig > PHONG_RIG_SOFT ||
+        view->term > PHONG_TERM_SPECULAR)
+        return FAIL(error, PHONG_ERROR_ARGUMENT,
+                    "unknown shading, quads, cull, rig or term in the view");
     if (!(view->point_size >= 0 && view->point_size <= MAX_POINT_SIZE))
         return FAIL(error, PHONG_ERROR_ARGUMENT, "the point size must be from 0 to %d pixels",
                     MAX_POINT_SIZE);
@@ -217,6 +220,7 @@ static bool prepare_materials(frame *result, const phong_view *view, pool *worke
     const exposure light = {
         ph_linear_color(view->ambient ? *view->ambient : DEFAULT_AMBIENT, view->gamma), view->gamma,
         unseen / ph_peak_light(&result->view.lighting)};
+    ph_store_color(light.ambient, result->view.lighting.ambient);
     for (size_t i = 0; i < scene->material_count; i++)
         if (scene->materials[i].is_used &&
             !ph_prepare_material(scene, &scene->materials[i], view, &light, workers,
@@ -249,6 +253,7 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
 
                                     .shading = view->shading,
                                     .quads = view->quads,
+                                    .term = view->term,
                                     .gamma = view->gamma};
     ph_place_samples(&result->view, view->samples ? view->samples : 4);
     prepare_background(&result->view, view->background);
@@ -257,6 +262,8 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
     const affine normals_out =
         view->world_normals ? affine_transpose(&camera.axes) : affine_scaling(1, (dvec3){0});
     store_affine(result->view.normals_out, &normals_out, 1);
+    result->world_to_view = lens.where.world_to_view;
+    TRY(ph_prepare_edges(result, view, workers, error));
     TRY(prepare_lights(result, view, &lens.where, error));
     if (!prepare_materials(result, view, workers))
         return FAIL_MEMORY(error);

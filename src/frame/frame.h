@@ -9,6 +9,7 @@
 typedef struct frame {
     const phong_scene *scene;
     view_constants view;
+    affine world_to_view;
     instance_constants *instances; /* as the scene's */
     material_constants *materials; /* as the scene's */
     light_constants *lights;

@@ -150,8 +150,10 @@ phong_status ph_prepare_light(const phong_light *light, const stage *where, ligh
     double intensity = light->intensity == PHONG_AUTO_INTENSITY
                            ? unit_intensity(light, position, where->centre, where->radius)
                            : light->intensity;
-    if (light->kind != PHONG_DIRECTIONAL)
-        intensity *= prepare_falloff(light, where->unit, result);
+    const double gain =
+        light->kind == PHONG_DIRECTIONAL ? 1 : prepare_falloff(light, where->unit, result);
+    intensity *= gain;
+    result->falloff_gain = (float)gain;
     ph_store_color(dscale(ph_linear_color(light->color, where->gamma), intensity), result->color);
     return PHONG_OK;
 }

@@ -17,6 +17,8 @@ void ph_prepare_classic(const phong_material *material, const exposure *light,
     ph_store_color(ph_linear_color(material->emissive, light->gamma), result->emissive);
     ph_store_color(ph_linear_color(material->diffuse, light->gamma), result->diffuse);
     ph_store_color(specular, result->specular);
+    ph_store_color(ph_linear_color(material->ambient, light->gamma), result->ambient);
+    result->has_own_ambient = material->has_ambient && !material->unlit;
     if (material->unlit)
         ph_store_color((dvec3){1, 1, 1}, result->diffuse_ambient);
     else if (material->has_ambient)

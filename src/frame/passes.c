@@ -26,6 +26,19 @@ static void stop_blending(material_constants *material) {
     material->unlit = true;
 }
 
+static void keep_term(material_constants *material, phong_term term) {
+    material->unlit |= term == PHONG_TERM_AMBIENT;
+    material->only_specular = term == PHONG_TERM_SPECULAR;
+    if (term == PHONG_TERM_DIFFUSE)
+        material->highlight_reach = 0;
+    for (int i = 0; term != PHONG_TERM_AMBIENT && i < 3; i++)
+        material->emissive[i] = material->own_ambient[i] = material->diffuse_ambient[i] = 0;
+    if (material->only_specular && material->workflow == PHONG_CLASSIC) {
+        material->diffuse[0] = material->diffuse[1] = material->diffuse[2] = 0;
+        material->takes_vertex_colors = false;
+    }
+}
+
 static bool derive(frame *derived, const frame *color, void (*change)(material_constants *)) {
     const phong_scene *scene = color->scene;
     if (!RESERVE(derived->materials, derived->material_capacity, scene->material_count))
@@ -42,13 +55,17 @@ static bool derive(frame *derived, const frame *color, void (*change)(material_c
 }
 
 bool ph_frames_derive(frame_set *views, const phong_passes *targets) {
-    if (targets->albedo.pixels && !derive(&views->albedo, &views->color, show_albedo))
+    const frame *color = &views->color;
+    if (targets->albedo.pixels && !derive(&views->albedo, color, show_albedo))
         return false;
-    if (!wants_centres(targets))
-        return true;
-    if (!derive(&views->centres, &views->color, stop_blending))
-        return false;
-    ph_place_samples(&views->centres.view, 1);
+    if (wants_centres(targets) || wants_edges(views, targets)) {
+        if (!derive(&views->centres, color, stop_blending))
+            return false;
+        ph_place_samples(&views->centres.view, 1);
+    }
+    for (size_t i = 0; color->view.term != PHONG_TERM_ALL && i < color->scene->material_count; i++)
+        if (color->scene->materials[i].is_used)
+            keep_term(&color->materials[i], color->view.term);
     return true;
 }
 

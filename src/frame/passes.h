@@ -8,14 +8,19 @@
 typedef struct frame_set {
     frame color;
     frame albedo;  /* every material is unlit */
-    frame centres; /* for depth, normal, mask and id: one sample, and nothing is blended */
+    frame centres; /* for depth, normal, mask, id and edges: one sample, and nothing is blended */
 } frame_set;
 
 static inline bool wants_centres(const phong_passes *targets) {
     return targets->depth || targets->normal.pixels || targets->mask || targets->id;
 }
 
-/* Derives from the colour frame those others that the targets need. False when memory runs out. */
+static inline bool wants_edges(const frame_set *views, const phong_passes *targets) {
+    return views->color.view.edges.kind != PHONG_EDGES_NONE && targets->color.pixels;
+}
+
+/* Derives from the colour frame those others that the targets need, and then leaves only the view's
+ * term in it. False when memory runs out. */
 bool ph_frames_derive(frame_set *views, const phong_passes *targets);
 void ph_frames_free(frame_set *views);
 

@@ -18,6 +18,7 @@ typedef struct light_constants {
     float backward[3]; /* against the way that a directional or spot light shines; unit length */
     float color[3];    /* times the intensity */
     float attenuation[3];
+    float falloff_gain; /* the part of color that comes of scaling the attenuation to view space */
     /* A spot's t is (outer_versine - the versine of the angle off its axis) * cone_scale. */
     float outer_versine, cone_scale;
 } light_constants;
@@ -32,6 +33,8 @@ typedef struct map_constants {
 
 typedef struct material_constants {
     float emissive[3], diffuse[3], specular[3];
+    float ambient[3]; /* Ka, if it is set, for explaining */
+    bool has_own_ambient;
     float own_ambient[3];     /* Ka Ia, if Ka is set */
     float diffuse_ambient[3]; /* Ia, if Ka follows Kd; 1 if the material is unlit */
     float shininess;
@@ -49,6 +52,7 @@ typedef struct material_constants {
     phong_workflow workflow;
     float metallic, roughness, reflectance[3];
     bool derives_specular, derives_shininess;
+    bool only_specular; /* Kd is 0, once Ks has been derived from it */
 
     bool follows_uvs[2]; /* some map follows that set */
     map_constants maps[PHONG_MAP_KINDS];
@@ -69,6 +73,7 @@ typedef struct lighting_constants {
     const light_constants *lights;
     size_t light_count;
     bool ortho;
+    float ambient[3]; /* Ia, for explaining; materials hold their products with it */
 } lighting_constants;
 
 typedef struct instance_constants {
@@ -79,6 +84,13 @@ typedef struct instance_constants {
     bool distorted;     /* the transform changes the lengths of normals unequally */
     float point_radius; /* subpixels, at w = 1 */
 } instance_constants;
+
+typedef struct edge_constants {
+    phong_edges kind;
+    float reach;    /* pixels from a stroke's middle to where it has faded; 0 if there are none */
+    float strength; /* below 1 for a stroke narrower than a pixel */
+    float crease_versine, color[3];
+} edge_constants;
 
 typedef struct view_constants {
     int width, height, samples;
@@ -97,10 +109,12 @@ typedef struct view_constants {
     float min_point_radius, max_point_radius, line_radius; /* subpixels */
     phong_shading shading;
     phong_quads quads;
+    phong_term term;
     float gamma;
     float background[4]; /* linear, with an alpha of 0 or 1 */
     uint32_t background_pixel;
     lighting_constants lighting;
+    edge_constants edges;
 } view_constants;
 
 /* What all the lanes of a vector have in common. */

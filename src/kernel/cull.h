@@ -47,9 +47,10 @@ typedef struct lane_results {
     uint32_t in_view, needs_clipping, faces_away; /* a bit for each lane */
 } lane_results;
 
-/* Subpixels by which a mesh's points and lines, and snapping, may reach past its boxes. */
+/* Subpixels by which a mesh's points, lines and edges, and snapping, may reach past its boxes. */
 KERNEL float cull_margin(const view_constants *view, bool has_points, bool has_lines) {
-    return fmaxf(has_points ? view->max_point_radius : 0, has_lines ? view->line_radius : 0) + 2;
+    return fmaxf(has_points ? view->max_point_radius : 0, has_lines ? view->line_radius : 0) +
+           view->edges.reach * SUBPIXELS + 2;
 }
 
 KERNEL void test_clusters(const view_constants *view, const instance_constants *placed,

@@ -152,6 +152,8 @@ KERNEL void apply_maps(const draw *what, const uv_frame sets[2], bool per_pixel,
     result->Ks = mul(result->Ks, xyz(specular));
     if (material->workflow != PHONG_CLASSIC)
         apply_workflow(what, sets, specular, per_pixel, result);
+    if (material->only_specular)
+        result->Kd = result->decal = grey(splat(0));
 }
 
 /* The normal, tilted by the normal map in the frame of the triangle's texture coordinates. */

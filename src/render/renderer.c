@@ -65,6 +65,11 @@ phong_renderer_options phong_renderer_describe(const phong_renderer *renderer) {
 
 pool *ph_renderer_pool(phong_renderer *renderer) { return renderer->workers; }
 
+drawn_view ph_renderer_last_view(const phong_renderer *renderer) {
+    return (drawn_view){renderer->code, &renderer->views->prepared.color, &renderer->views->sorted,
+                        renderer->tiles};
+}
+
 void phong_image_free(phong_image *image) {
     free(image->pixels);
     *image = (phong_image){0};

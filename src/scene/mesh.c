@@ -62,6 +62,7 @@ void ph_mesh_free(mesh *built) {
     free(built->parts);
     free(built->clusters);
     free(built->columns);
+    free(built->neighbours);
     *built = (mesh){0};
 }
 

@@ -31,7 +31,8 @@ typedef struct mesh {
     size_t cluster_count;
     dbox box; /* round them all */
     uint32_t *columns;
-    float point_spacing; /* between neighbouring points, in stored units */
+    float point_spacing;  /* between neighbouring points, in stored units */
+    uint32_t *neighbours; /* as scene/neighbours.h has them; NULL until edges are drawn */
 } mesh;
 
 /* Checks and counts a source, and takes it over, also on failure. */

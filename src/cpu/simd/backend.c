@@ -94,4 +94,5 @@ static bool draw_tile(tile *workspace, const frame_set *views, const tile_row *r
     return drawn;
 }
 
-const backend this_backend = {NAME_OF(ISA), cull_clusters, draw_tile, light_points, locate_on_quad};
+const backend this_backend = {NAME_OF(ISA),   cull_clusters, draw_tile,    light_points,
+                              locate_on_quad, draw_edges,    explain_pixel};

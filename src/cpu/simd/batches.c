@@ -1,7 +1,7 @@
 /* Sorts a tile's fragments into batches of one instance and one material. */
 #include "cpu/simd/stages.h"
 
-static batch batch_of(const frame *view, uint32_t id) {
+batch batch_of(const frame *view, uint32_t id) {
     const phong_scene *scene = view->scene;
     size_t index = 0;
     for (size_t left = scene->instance_count; left > 1; left -= left / 2)

@@ -76,13 +76,12 @@ static void sort_layers(const samples *layers, size_t start, size_t count, size_
 }
 
 void drop_hidden_fragments(tile *workspace, bool shows[TILE_BLOCKS]) {
-    const float faintest = 0x1p-15F; /* a tenth of a level, even on black */
     const fragments list = workspace->list;
     const size_t fours = fours_in_pixel(workspace), count = workspace->fragment_count;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t spot = list.spots[i];
-        const bool seen = pass_through(workspace, fours, spot, 0) > faintest;
+        const bool seen = pass_through(workspace, fours, spot, 0) > FAINTEST_LAYER;
         list.ids[kept] = list.ids[i];
         list.spots[kept] = spot;
         kept += seen;

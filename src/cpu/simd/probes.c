@@ -39,12 +39,6 @@ void light_points(const lighting_constants *lighting, const material_constants *
     }
 }
 
-KERNEL float first_lane(vfloat v) {
-    float values[LANES];
-    store(values, v);
-    return values[0];
-}
-
 bool locate_on_quad(const probe corners[4], probe *point, float uv[2]) {
     vvec3 positions[4], normal = grey(splat(0));
     for (int k = 0; k < 4; k++)

@@ -70,6 +70,8 @@ typedef struct batch {
 /* Deals with the fragments from begin to end. */
 typedef void batch_task(tile *workspace, const batch *alike, size_t begin, size_t end);
 
+batch batch_of(const frame *view, uint32_t id) PER_ISA(batch_of);
+
 /* batches.c: hands the list of fragments to a task, batch by batch, and empties it. */
 void take_batches(tile *workspace, batch_task *task) PER_ISA(take_batches);
 
@@ -86,8 +88,18 @@ void resolve_mixed(tile *workspace) PER_ISA(resolve_mixed);
 /* layers.c: adds the row's blended clusters to the sums. False if the tile has none of them. */
 bool blend_layers(tile *workspace, const tile_row *row) PER_ISA(blend_layers);
 
+/* What shows less than this is hidden: a tenth of a level, even on black. */
+#define FAINTEST_LAYER 0x1p-15F
+
 /* Takes out the fragments that the layers in front hide. Marks the blocks of the rest, if asked. */
 void drop_hidden_fragments(tile *workspace, bool shows[TILE_BLOCKS]) PER_ISA(drop_hidden_fragments);
+
+/* edges.c */
+void draw_edges(tile *workspace, const frame *centres, const tile_row *row) PER_ISA(draw_edges);
+
+/* explain.c */
+bool explain_pixel(tile *workspace, const frame *view, const tile_row *row, int x, int y,
+                   phong_pixel_working *result) PER_ISA(explain_pixel);
 
 /* probes.c */
 void light_points(const lighting_constants *lighting, const material_constants *material,
@@ -99,6 +111,11 @@ bool locate_on_quad(const probe corners[4], probe *point, float uv[2]) PER_ISA(l
 KERNEL vint y_in_block(vint place) { return place >> 2 & 3; }
 KERNEL vint x_in_block(vint place) { return (place ^ -(place >> 2 & 1)) & 3; }
 KERNEL vint place_in_block(vint x, vint y) { return (y & 3) * BLOCK + ((x ^ -(y & 1)) & 3); }
+
+/* In a visibility buffer of one sample. */
+KERNEL vint place_in_tile(vint x, vint y) {
+    return ((y >> 2) * BLOCKS_ACROSS + (x >> 2)) * BLOCK_PIXELS + place_in_block(x, y);
+}
 
 /* Of fragments' pixels, in pixels from the picture's centre. */
 KERNEL vvec2 pixel_corners(const tile *workspace, vint spots) {
@@ -124,6 +141,12 @@ KERNEL float pass_through(const tile *workspace, size_t fours, uint32_t spot, fl
         sum += seen;
     }
     return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+}
+
+KERNEL float first_lane(vfloat v) {
+    float values[LANES];
+    store(values, v);
+    return values[0];
 }
 
 KERNEL bool hit_wins(const samples *hits, size_t i, const samples *nearest) {
