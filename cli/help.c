@@ -1,28 +1,11 @@
 #include "help.h"
 
+#include "commands.h"
+#include "generate.h"
+
 #include <stdio.h>
 
-enum { HELP_COLUMN = 34 };
-
-static const char USAGE[] =
-    "Usage: phong render MODEL... [-o FILE] [OPTION...]   draw models as one scene\n"
-    "       phong info MODEL... [--json] [OPTION...]      counts, bounds, materials, warnings\n"
-    "       phong batch INPUT... -o DIR [OPTION...]       every model in folders; resumable\n"
-    "\n"
-    "A model is a glTF, GLB, OBJ, STL, PLY, OFF, 3MF, FBX, DAE or 3DS file, - for standard input,\n"
-    "or one of @sphere, @torus, @cube, @knot and @plane; @sphere:8 sets the number of segments.\n"
-    "Of an option's choices, the first is the default.\n";
-
-static const char BATCH_EXAMPLES[] =
-    "  phong batch models -o thumbnails -s 256\n"
-    "  phong batch models -o out --views 24 --layout sphere --normalize -s 512 \\\n"
-    "      --passes color,depth --save-cameras nerfstudio\n";
-
-static const char RENDER_EXAMPLES[] =
-    "  phong render part.stl\n"
-    "  phong render chair.obj -o chair.jpg -s 1920x1080 --views 12\n"
-    "  phong render @sphere --shading gouraud --material \"diffuse=#cc5533 shininess=40\" \\\n"
-    "      --light \"point position=2,3,4\"\n";
+enum { HELP_COLUMN = 34, SUMMARY_COLUMN = 53 };
 
 static void print_setting(const char *before, const setting *self, const char *between) {
     int width = printf("  %s%s", before, self->name);
@@ -57,14 +40,21 @@ static void print_keys(const char *option, const setting *keys) {
         print_setting("", keys, "=");
 }
 
+static void print_usage(const char *label, const command_text *command) {
+    const int width = printf("%-6s phong %s %s", label, command->name, command->arguments);
+    printf("%*s%s\n", MAX(SUMMARY_COLUMN - width, 2), "", command->summary);
+}
+
 void ph_print_help(job_command command) {
-    printf("%s", USAGE);
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        print_usage(i ? "" : "Usage:", &PH_COMMANDS[i]);
+    print_usage("", &(command_text){"--generate", GENERATED_KINDS, "the man page, or completions"});
+    printf("\n%s", PH_ABOUT_MODELS);
     print_options(command);
     if (command != JOB_INFO) {
         print_keys("material", PH_MATERIAL_KEYS);
         print_keys("light", PH_LIGHT_KEYS);
-        puts("\nA COLOR is '#rrggbb' in sRGB, or R,G,B or one grey number in linear light.");
-        printf("\nExamples:\n%s", command == JOB_BATCH ? BATCH_EXAMPLES : RENDER_EXAMPLES);
+        printf("\n%s", PH_ABOUT_COLORS);
     }
-    puts("\nExit status: 0 done, 1 an input or output failed, 2 wrong usage.");
+    printf("\nExamples:\n%s\nExit status: %s", PH_COMMANDS[command].examples, PH_EXIT_STATUSES);
 }

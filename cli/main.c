@@ -1,5 +1,7 @@
 #include "arguments.h"
 #include "batch.h"
+#include "commands.h"
+#include "generate.h"
 #include "help.h"
 #include "job/job.h"
 #include "job/suggest.h"
@@ -11,10 +13,8 @@
 
 enum { EXIT_USAGE = 2 };
 
-/* In the order of job_command. */
-#define COMMANDS "render|info|batch"
-#define FIRST_WORDS COMMANDS "|help|version"
-enum { WORD_HELP = JOB_BATCH + 1, WORD_VERSION };
+#define FIRST_WORDS COMMAND_NAMES "|help|version"
+enum { WORD_HELP = COMMAND_COUNT, WORD_VERSION };
 
 static phong_status read_command_line(int count, char **words, job_command *command,
                                       job_options *options, phong_error *error) {
@@ -29,7 +29,8 @@ static phong_status read_command_line(int count, char **words, job_command *comm
     options->help = index == WORD_HELP;
     options->version = index == WORD_VERSION;
     if (options->help || options->version) {
-        if (count > 2 && ph_find_choice(words[2], COMMANDS, "command", &index, error) == PHONG_OK)
+        if (count > 2 &&
+            ph_find_choice(words[2], COMMAND_NAMES, "command", &index, error) == PHONG_OK)
             *command = (job_command)index;
         return PHONG_OK;
     }
@@ -45,7 +46,20 @@ static phong_status run_command(const job_options *options, phong_error *error) 
     return ph_run_render(options, stderr, error);
 }
 
-static phong_status run(int count, char **words, job_options *options, phong_error *error) {
+static phong_status generate(int count, char **words, phong_error *error) {
+    static void (*const PRINTERS[])(void) = {ph_print_man_page, ph_print_bash_completion,
+                                             ph_print_zsh_completion, ph_print_fish_completion};
+    if (count != 3)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "--generate takes one of " GENERATED_KINDS);
+    int kind = 0;
+    TRY(ph_find_choice(words[2], GENERATED_KINDS, "file", &kind, error));
+    PRINTERS[kind]();
+    return PHONG_OK;
+}
+
+static phong_status obey(int count, char **words, job_options *options, phong_error *error) {
+    if (count > 1 && strcmp(words[1], "--generate") == 0)
+        return generate(count, words, error);
     TRY(read_command_line(count, words, &options->command, options, error));
     if (options->help) {
         ph_print_help(options->command);
@@ -55,6 +69,11 @@ static phong_status run(int count, char **words, job_options *options, phong_err
         TRY(ph_finish_options(options, error));
         TRY(run_command(options, error));
     }
+    return PHONG_OK;
+}
+
+static phong_status run(int count, char **words, job_options *options, phong_error *error) {
+    TRY(obey(count, words, options, error));
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         return FAIL(error, PHONG_ERROR_FILE, "standard output: cannot write: %s", strerror(errno));
     return PHONG_OK;

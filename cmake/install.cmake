@@ -20,6 +20,7 @@ install(FILES ${PROJECT_BINARY_DIR}/phong.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}
 
 if(TARGET command)
   install(TARGETS command)
+  include(desktop/install.cmake)
 endif()
 
 # Without this, programs would not find a library that root has just put in /usr/local/lib.

@@ -6,8 +6,13 @@ add_dependencies(command_helpers command)
 
 # The distribution's OpenCV is for the distribution's Python, which may not be first on the PATH.
 find_program(OPENCV_PYTHON python3 HINTS /usr/bin)
-foreach(script opencv_projection animations)
+foreach(script opencv_projection animations completions)
   add_test(NAME ${script}
            COMMAND ${OPENCV_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE:command>)
   set_tests_properties(${script} PROPERTIES LABELS command)
 endforeach()
+
+add_test(NAME desktop
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/desktop ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
+                 ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
+set_tests_properties(desktop PROPERTIES LABELS command SKIP_RETURN_CODE 77)
