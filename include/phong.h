@@ -382,18 +382,20 @@ typedef struct phong_view {
 } phong_view;
 
 typedef struct phong_renderer_options {
-    int threads;     /* default: all usable cores */
-    const char *isa; /* "scalar", "sse", "avx2", "avx512" or "neon"; default: the best here */
+    int threads;        /* default: all usable cores */
+    const char *isa;    /* "scalar", "sse", "avx2", "avx512" or "neon"; default: the best here */
+    const char *device; /* "cpu", the default; "cuda", or "cuda:N" for one of several GPUs */
 } phong_renderer_options;
 
-/* Holds threads and working memory, for one caller at a time. It works on after fork(). */
+/* Holds threads and working memory, for one caller at a time. On the CPU, it works on after
+ * fork(). On a GPU, it keeps a copy of the last scene that it drew. */
 typedef struct phong_renderer phong_renderer;
 
 /* options may be NULL. Returns NULL on failure. */
 phong_renderer *phong_renderer_create(const phong_renderer_options *options, phong_error *error);
 void phong_renderer_destroy(phong_renderer *renderer);
 
-/* The threads and instruction set in use. */
+/* The threads, instruction set and device in use. The names last as long as the renderer. */
 phong_renderer_options phong_renderer_describe(const phong_renderer *renderer);
 
 /* Draws into the caller's pixels. Where they are NULL, allocates them for phong_image_free. */
@@ -422,6 +424,12 @@ typedef struct phong_passes {
 phong_status phong_render_passes(phong_renderer *renderer, const phong_scene *scene,
                                  const phong_view *views, const phong_passes *passes, size_t count,
                                  phong_error *error);
+
+/* The same, for passes in the memory of the renderer's GPU. It returns once the work has been
+ * queued on stream, a cudaStream_t of that GPU's primary context, or NULL for the default one. */
+phong_status phong_render_on_device(phong_renderer *renderer, const phong_scene *scene,
+                                    const phong_view *views, const phong_passes *passes,
+                                    size_t count, void *stream, phong_error *error);
 
 void phong_image_free(phong_image *image);
 

@@ -253,21 +253,12 @@ static phong_status run(scheduler *self) {
     return PHONG_OK;
 }
 
-/* Otherwise every worker would find it out. */
-static phong_status check_renderer(const job_options *options, phong_error *error) {
-    phong_renderer *renderer =
-        phong_renderer_create(&(phong_renderer_options){1, options->isa}, error);
-    const phong_status status = renderer ? PHONG_OK : error->status;
-    phong_renderer_destroy(renderer);
-    return status;
-}
-
 phong_status ph_run_plan(batch_plan *plan, const batch_watcher *watcher, batch_progress *progress,
                          phong_error *error) {
     const job_options *options = plan->options;
     *progress = (batch_progress){plan->task_count, .up_to_date = plan->up_to_date,
                                  .failed = plan->failed_before};
-    TRY(check_renderer(options, error));
+    TRY(ph_worker_check(options, error));
     scheduler self = {plan, watcher, progress, error};
     self.cores = options->load.threads ? options->load.threads : ph_usable_cores();
     self.budget = options->batch.memory > 0 ? options->batch.memory : ph_default_memory();

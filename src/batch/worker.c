@@ -4,6 +4,7 @@
 
 #include <malloc.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -16,6 +17,12 @@ bool ph_scratch_folder(const batch_plan *plan, int slot, char folder[PATH_MAX]) 
     char name[16];
     (void)snprintf(name, sizeof name, "/%d/", slot);
     return ph_concatenate(plan->manifests.scratch, name, folder);
+}
+
+static phong_renderer *create_renderer(const job_options *options, int threads,
+                                       phong_error *error) {
+    return phong_renderer_create(&(phong_renderer_options){threads, options->isa, options->device},
+                                 error);
 }
 
 /* ---- In the child ---- */
@@ -41,9 +48,9 @@ static void serve(const batch_plan *plan, int socket) {
     phong_renderer *renderer = NULL;
     for (work_order order; recv(socket, &order, sizeof order, MSG_WAITALL) == sizeof order;) {
         if (!renderer || phong_renderer_describe(renderer).threads != order.threads) {
-            phong_renderer_destroy(renderer);
-            renderer = phong_renderer_create(
-                &(phong_renderer_options){order.threads, plan->options->isa}, NULL);
+            phong_renderer *last = renderer; /* which keeps a GPU's context alive meanwhile */
+            renderer = create_renderer(plan->options, order.threads, NULL);
+            phong_renderer_destroy(last);
         }
         if (!renderer || !carry_out(plan, order, renderer, socket))
             break;
@@ -52,6 +59,42 @@ static void serve(const batch_plan *plan, int socket) {
 }
 
 /* ---- In the parent ---- */
+
+static void try_renderer(const job_options *options, phong_error *outcome) {
+    phong_error error = {0};
+    phong_renderer_destroy(create_renderer(options, 1, &error));
+    *outcome = error;
+}
+
+/* A process that has used CUDA cannot fork workers that do, so a child tries it. */
+static phong_error try_renderer_apart(const job_options *options) {
+    phong_error outcome = {PHONG_ERROR_LIMIT, "no process could try the device"};
+    phong_error *shared =
+        mmap(NULL, sizeof outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return outcome;
+    *shared = outcome;
+    const pid_t child = fork();
+    if (child == 0) {
+        try_renderer(options, shared);
+        _exit(EXIT_SUCCESS);
+    }
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
+    }
+    outcome = *shared;
+    (void)munmap(shared, sizeof outcome);
+    return outcome;
+}
+
+phong_status ph_worker_check(const job_options *options, phong_error *error) {
+    phong_error outcome;
+    if (options->device)
+        outcome = try_renderer_apart(options);
+    else
+        try_renderer(options, &outcome);
+    return outcome.status == PHONG_OK ? PHONG_OK
+                                      : FAIL(error, outcome.status, "%s", outcome.message);
+}
 
 static bool start(worker *self, const batch_plan *plan) {
     int ends[2];

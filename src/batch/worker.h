@@ -23,6 +23,9 @@ typedef enum worker_news { WORKER_BUSY, WORKER_REPLIED, WORKER_GONE } worker_new
 /* False, with errno set, if it is too long. */
 bool ph_scratch_folder(const batch_plan *plan, int slot, char folder[PATH_MAX]);
 
+/* Whether a worker could make its renderer. Otherwise every one would find it out. */
+phong_status ph_worker_check(const job_options *options, phong_error *error);
+
 /* Forks the process if there is none. One that has died shows as gone on receiving. */
 phong_status ph_worker_send(worker *self, const batch_plan *plan, work_order order,
                             phong_error *error);

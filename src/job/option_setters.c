@@ -1,5 +1,6 @@
 #include "job/option_setters.h"
 
+#include "cuda/requests.h"
 #include "job/options.h"
 #include "job/suggest.h"
 
@@ -169,13 +170,13 @@ phong_status ph_set_isa(const setting *self, const char *text, void *field, phon
     return PHONG_OK;
 }
 
-phong_status ph_check_device(const setting *self, const char *text, void *field,
-                             phong_error *error) {
-    (void)field;
-    if (strcmp(text, "cuda") == 0)
-        return FAIL(error, PHONG_ERROR_UNSUPPORTED, "this version cannot render with cuda");
-    int index = 0;
-    return ph_set_choice(self, text, &index, error);
+phong_status ph_set_device(const setting *self, const char *text, void *field, phong_error *error) {
+    int ordinal;
+    if (strncmp(text, "cuda:", strlen("cuda:")) != 0)
+        TRY(ph_set_choice(self, text, &ordinal, error));
+    TRY(ph_parse_device(text, &ordinal, error));
+    *(const char **)field = ordinal < 0 ? NULL : text;
+    return PHONG_OK;
 }
 
 /* Shard N of N is shard 0, so that an array of jobs may count from either 0 or 1. */

@@ -22,7 +22,7 @@ setter ph_set_passes;         /* unsigned */
 setter ph_set_intrinsics;     /* phong_intrinsics */
 setter ph_set_seed;           /* uint64_t */
 setter ph_set_isa;            /* const char * */
-setter ph_check_device;       /* none */
+setter ph_set_device;         /* const char * */
 setter ph_set_shard;          /* job_shard */
 setter ph_set_memory;         /* double, in bytes */
 

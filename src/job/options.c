@@ -1,5 +1,6 @@
 #include "job/options.h"
 
+#include "cuda/requests.h"
 #include "formats/side_files.h"
 #include "job/dialects.h"
 #include "job/montage.h"
@@ -242,6 +243,8 @@ phong_status ph_finish_options(job_options *options, phong_error *error) {
     TRY(ph_finish_montage_options(options, error));
     TRY(ph_check_asset_root(options->load.asset_root, error));
     TRY(check_edges(options, error));
+    if (options->device && ph_cuda_check_view(&options->view, error) != PHONG_OK)
+        return FAIL_IN(error, PHONG_ERROR_ARGUMENT, "--device");
     return ph_check_dialect(options, error);
 }
 

@@ -82,7 +82,7 @@ typedef struct job_options {
     double fps;        /* above 0 if the views make one animation */
     int sheet_columns; /* above 0 if they make one sheet */
 
-    const char *isa;
+    const char *isa, *device; /* NULL for the defaults */
     bool stats, strict, json, help, version;
     bool given[MAX_OPTIONS]; /* by place in PH_OPTIONS */
 } job_options;

@@ -168,5 +168,7 @@ char *ph_options_text(const job_options *given) {
         WRITE(text.stream, "montage", options->fps, options->sheet_columns);
     if (options->isa) /* lighting may round another way */
         (void)fputs(options->isa, text.stream);
+    if (options->device)
+        (void)fputs("cuda", text.stream);
     return ph_text_close(&text);
 }

@@ -87,9 +87,10 @@ static phong_status draw_views(render_job *job, phong_error *error) {
 static void write_stats(const render_job *job, FILE *messages) {
     const phong_renderer_options used = phong_renderer_describe(job->renderer);
     const size_t views = count_views(job->options);
-    (void)fprintf(messages, "triangles %" PRIu64 ", views %zu, size %dx%d, threads %d, isa %s\n",
+    (void)fprintf(messages,
+                  "triangles %" PRIu64 ", views %zu, size %dx%d, threads %d, isa %s, device %s\n",
                   phong_scene_describe(job->scene).triangles, views, job->options->view.width,
-                  job->options->view.height, used.threads, used.isa);
+                  job->options->view.height, used.threads, used.isa, used.device);
     ph_write_stage_times(messages, &job->times, views);
 }
 
@@ -116,7 +117,7 @@ phong_status ph_run_render(const job_options *options, FILE *messages, phong_err
                       .relative_path = basename(options->models.items[0]),
                       .stage_start = seconds_now()};
     job.renderer = phong_renderer_create(
-        &(phong_renderer_options){options->load.threads, options->isa}, error);
+        &(phong_renderer_options){options->load.threads, options->isa, options->device}, error);
     if (!job.renderer)
         return error->status;
     end_stage(&job, STAGE_RENDER);

@@ -77,6 +77,9 @@ phong_status phong_explain_pixel(phong_renderer *renderer, const phong_scene *sc
     *result = (phong_pixel_working){0};
     if (view && view->term != PHONG_TERM_ALL)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "a pixel's working has every term, not just one");
+    if (renderer && strcmp(phong_renderer_describe(renderer).device, "cpu") != 0)
+        return FAIL(error, PHONG_ERROR_UNSUPPORTED,
+                    "the device cuda cannot explain a pixel; cpu can");
     phong_image image = {0};
     TRY(phong_render(renderer, scene, view, &image, error));
     const phong_status status =

@@ -2,6 +2,10 @@
 
 #include "base/memory.h"
 #include "cpu/schedule.h"
+#include "cuda/device.h"
+#include "cuda/requests.h"
+
+#include <stdio.h>
 
 enum { DEFAULT_SIZE = 1024 };
 
@@ -18,7 +22,17 @@ struct phong_renderer {
     pool *workers;
     view_memory *views;
     tile **tiles;
+    cuda_device *gpu; /* NULL on the CPU */
+    char device[16];
 };
+
+static phong_status open_device(phong_renderer *renderer, const char *name, phong_error *error) {
+    int ordinal;
+    TRY(ph_parse_device(name, &ordinal, error));
+    (void)snprintf(renderer->device, sizeof renderer->device, ordinal < 0 ? "cpu" : "cuda:%d",
+                   ordinal);
+    return ordinal < 0 ? PHONG_OK : ph_cuda_create(ordinal, &renderer->gpu, error);
+}
 
 phong_renderer *phong_renderer_create(const phong_renderer_options *options, phong_error *error) {
     const phong_renderer_options wanted = options ? *options : (phong_renderer_options){0};
@@ -36,11 +50,13 @@ phong_renderer *phong_renderer_create(const phong_renderer_options *options, pho
         const size_t threads = (size_t)ph_pool_threads(renderer->workers);
         renderer->views = ph_alloc_zeroed(threads, sizeof(view_memory));
         renderer->tiles = ph_alloc_zeroed(threads, sizeof(tile *));
-        if (renderer->workers && renderer->views && renderer->tiles)
-            return renderer;
     }
+    if (!renderer || !renderer->workers || !renderer->views || !renderer->tiles)
+        (void)FAIL_MEMORY(error);
+    else if (open_device(renderer, wanted.device, error) == PHONG_OK)
+        return renderer;
     phong_renderer_destroy(renderer);
-    (void)FAIL_MEMORY(error);
+
     return NULL;
 }
 
@@ -53,6 +69,7 @@ void phong_renderer_destroy(phong_renderer *renderer) {
         ph_bins_free(&renderer->views[i].sorted);
         ph_tile_destroy(renderer->tiles[i]);
     }
+    ph_cuda_destroy(renderer->gpu);
     ph_pool_destroy(renderer->workers);
     free(renderer->views);
     free(renderer->tiles);
@@ -60,7 +77,8 @@ void phong_renderer_destroy(phong_renderer *renderer) {
 }
 
 phong_renderer_options phong_renderer_describe(const phong_renderer *renderer) {
-    return (phong_renderer_options){ph_pool_threads(renderer->workers), renderer->code->name};
+    return (phong_renderer_options){ph_pool_threads(renderer->workers), renderer->code->name,
+                                    renderer->device};
 }
 
 pool *ph_renderer_pool(phong_renderer *renderer) { return renderer->workers; }
@@ -118,38 +136,42 @@ typedef struct views_job {
     const phong_view *views;
     const phong_passes *passes;
     phong_image *images; /* instead of passes */
+    bool on_device;
+    void *stream;
+
 } views_job;
+
+/* A view_source. It allocates an image that has no pixels. */
+static phong_status prepare_view(const void *context, size_t index, frame_set *frames,
+                                 phong_passes *targets, pool *workers, phong_error *error) {
+    const views_job *job = context;
+    phong_view view = job->views[index];
+    *targets = job->images ? (phong_passes){.color = job->images[index]} : job->passes[index];
+    if (job->renderer->gpu)
+        TRY(ph_cuda_check_view(&view, error));
+    TRY(settle_size(&view, targets, error));
+    TRY(check_image(&view, &targets->color, error));
+    TRY(check_image(&view, &targets->albedo, error));
+    TRY(check_image(&view, &targets->normal, error));
+    TRY(ph_frame_prepare(&frames->color, job->scene, &view, workers, error));
+    const size_t row = 4 * (size_t)view.width;
+    if (job->images && !targets->color.pixels) {
+        uint8_t *pixels = ph_alloc_aligned((size_t)view.height, row);
+        if (!pixels)
+            return FAIL_MEMORY(error);
+        job->images[index] = targets->color = (phong_image){pixels, view.width, view.height, row};
+    }
+    return ph_frames_derive(frames, targets) ? PHONG_OK : FAIL_MEMORY(error);
+}
 
 /* With workers, thread is 0 and all of them draw. Without, that thread draws alone. */
 static phong_status draw_view(const views_job *job, size_t index, pool *workers, int thread,
                               phong_error *error) {
     view_memory *memory = &job->renderer->views[thread];
-    phong_view view = job->views[index];
-    phong_passes targets =
-        job->images ? (phong_passes){.color = job->images[index]} : job->passes[index];
-    TRY(settle_size(&view, &targets, error));
-    TRY(check_image(&view, &targets.color, error));
-    TRY(check_image(&view, &targets.albedo, error));
-    TRY(check_image(&view, &targets.normal, error));
-    TRY(ph_frame_prepare(&memory->prepared.color, job->scene, &view, workers, error));
-    if (!ph_frames_derive(&memory->prepared, &targets))
-        return FAIL_MEMORY(error);
-
-    const bool allocates = job->images && !targets.color.pixels;
-    const size_t row = 4 * (size_t)view.width;
-    if (allocates)
-        targets.color =
-            (phong_image){ph_alloc_aligned((size_t)view.height, row), view.width, view.height, row};
-    if (allocates && !targets.color.pixels)
-        return FAIL_MEMORY(error);
-    const phong_status status =
-        ph_cpu_draw(job->renderer->code, &memory->prepared, &memory->sorted, workers,
-                    job->renderer->tiles + thread, &targets, error);
-    if (allocates && status == PHONG_OK)
-        job->images[index] = targets.color;
-    else if (allocates)
-        free(targets.color.pixels);
-    return status;
+    phong_passes targets;
+    TRY(prepare_view(job, index, &memory->prepared, &targets, workers, error));
+    return ph_cpu_draw(job->renderer->code, &memory->prepared, &memory->sorted, workers,
+                       job->renderer->tiles + thread, &targets, error);
 }
 
 static void draw_whole_view(void *context, size_t index, int thread) {
@@ -179,7 +201,15 @@ static phong_status draw_views(views_job *job, size_t count, phong_error *error)
         return FAIL(error, PHONG_ERROR_ARGUMENT,
                     "rendering needs a renderer, a scene, a view and an image");
     pool *workers = job->renderer->workers;
+    if (job->on_device && !job->renderer->gpu)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "only the device cuda can leave results on a GPU");
     TRY(ph_scene_complete(job->scene, workers, error));
+    if (job->renderer->gpu)
+        return ph_cuda_draw(job->renderer->gpu,
+                            &(cuda_order){job->scene, count, prepare_view, job, workers,
+                                          job->on_device, job->stream},
+                            error);
+
     /* Threads that each take whole views never wait for one another. They share the rest. */
     const size_t side_by_side = count - count % (size_t)ph_pool_threads(workers);
     if (side_by_side > 0)
@@ -195,6 +225,13 @@ phong_status phong_render_passes(phong_renderer *renderer, const phong_scene *sc
     return draw_views(&(views_job){renderer, scene, views, .passes = passes}, count, error);
 }
 
+phong_status phong_render_on_device(phong_renderer *renderer, const phong_scene *scene,
+                                    const phong_view *views, const phong_passes *passes,
+                                    size_t count, void *stream, phong_error *error) {
+    return draw_views(&(views_job){renderer, scene, views, passes, NULL, true, stream}, count,
+                      error);
+}
+
 phong_status phong_render_views(phong_renderer *renderer, const phong_scene *scene,
                                 const phong_view *views, phong_image *images, size_t count,
                                 phong_error *error) {
@@ -203,5 +240,11 @@ phong_status phong_render_views(phong_renderer *renderer, const phong_scene *sce
 
 phong_status phong_render(phong_renderer *renderer, const phong_scene *scene,
                           const phong_view *view, phong_image *image, phong_error *error) {
-    return phong_render_views(renderer, scene, view, image, 1, error);
+    const phong_image given = image ? *image : (phong_image){0};
+    const phong_status status = phong_render_views(renderer, scene, view, image, 1, error);
+    if (status != PHONG_OK && image && !given.pixels) {
+        free(image->pixels);
+        *image = given;
+    }
+    return status;
 }
