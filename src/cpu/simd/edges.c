@@ -222,6 +222,13 @@ KERNEL vmask is_wanted(const draw *what, bool culled, bool has_holes, vint roles
                     (negate(border) & (meeting.outline | (meeting.crease & negate(diagonal)))));
 }
 
+KERNEL void gather_threes(const uint32_t *words, const uint32_t numbers[LANES], vint result[3]) {
+    const vvec4 records = gather_records((const float *)words, 3, numbers);
+    result[0] = bits_of(records.x);
+    result[1] = bits_of(records.y);
+    result[2] = bits_of(records.z);
+}
+
 static void draw_cluster_edges(const tile *workspace, const visible_cluster *seen) {
     const phong_scene *scene = workspace->frame->scene;
     const mesh *owner = &scene->meshes[scene->instances[seen->instance].mesh];
@@ -229,17 +236,18 @@ static void draw_cluster_edges(const tile *workspace, const visible_cluster *see
     const bool has_holes = what.material->maps_alpha && what.material->alpha == PHONG_ALPHA_CUT_OUT;
     const size_t count = seen->count;
     for (size_t done = 0; what.kind == TRIANGLES && done < count; done += LANES) {
-        const uint32_t *row = seen->columns + done;
         const vmask active = first_lanes((int32_t)(count - done));
-        uint32_t indices[LANES];
+        uint32_t numbers[LANES], indices[LANES];
+        vint vertices[3], across[3];
         vvec3 corners[3];
-        for (size_t k = 0; k < 3; k++) {
-            store_int(indices, keep_int(active, load_int(row + (CORNER_COLUMN + k) * count)));
-            corners[k] = xyz(gather_records(seen->positions, 1, indices));
+        store_int(numbers,
+                  keep_int(active, load_int(seen->columns + NUMBER_COLUMN * count + done)));
+        gather_threes(owner->geometry.attributes[POSITIONS].indices, numbers, vertices);
+        gather_threes(owner->neighbours, numbers, across);
+        for (int k = 0; k < 3; k++) {
+            store_int(indices, vertices[k]);
+            corners[k] = xyz(gather_records(seen->positions, 3, indices));
         }
-        store_int(indices, keep_int(active, load_int(row + NUMBER_COLUMN * count)));
-        const vvec4 words = gather_records((const float *)owner->neighbours, 3, indices);
-        const vint across[3] = {bits_of(words.x), bits_of(words.y), bits_of(words.z)};
         for (int k = 0; k < 3; k++) {
             const vvec3 a = corners[k], b = corners[(k + 1) % 3];
             store_int(indices, across[k] & FAR_CORNER_MASK);
