@@ -1,43 +1,23 @@
 /* How much each corner's polygon counts toward the normal of its vertex. */
-#include "scene/draft.h"
+#include "scene/face_lanes.h"
 
 /* atan2 from 0 to 2 pi, to a relative 1e-6. */
-static float4 angles_of(float4 sine, float4 cosine) {
-    const float4 across = fabs4(sine), along = fabs4(cosine);
-    const float4 t = fminimum4(across, along) / (fmaximum4(across, along) + 1e-37F), s = t * t;
-    const float4 high = (0.00800690609F * s - 0.0374429989F) * s + 0.0843541132F;
-    const float4 low = (0.198873216F * s - 0.333270134F) * s + 0.999999417F;
-    float4 angle = t * ((high * s - 0.135121772F) * (s * s * s) + low);
-    angle = fchoose(across > along, (float)M_PI_2 - angle, angle);
-    angle = fchoose(cosine < 0, (float)M_PI - angle, angle);
-    return fchoose(sine < 0, (float)(2 * M_PI) - angle, angle);
+KERNEL vfloat angles_of(vfloat sine, vfloat cosine) {
+    static const float fit[] = {0.00800690609F, -0.0374429989F, 0.0843541132F, -0.135121772F,
+                                0.198873216F,   -0.333270134F,  0.999999417F};
+    const vfloat across = absolute(sine), along = absolute(cosine);
+    const vfloat t = minimum(across, along) / (maximum(across, along) + 1e-37F);
+    vfloat angle = t * polynomial(t * t, fit, 7);
+    angle = absolute(keep(less(along, across), splat((float)M_PI_2)) - angle);
+    angle = absolute(keep(less(cosine, splat(0)), splat((float)M_PI)) - angle);
+    return absolute(keep(less(sine, splat(0)), splat((float)(2 * M_PI))) - angle);
 }
 
-/* Every corner of a triangle spans twice its area. */
-static float4 triangle_angles(const mesh *owner, const uint32_t vertices[3], float area) {
-    const float4 a = stored_position(owner, vertices[0]), b = stored_position(owner, vertices[1]),
-                 c = stored_position(owner, vertices[2]);
-    const float4 ab = b - a, bc = c - b, ca = a - c;
-    return angles_of(2 * area + (float4){0},
-                     -(float4){fdot(ca, ab), fdot(ab, bc), fdot(bc, ca), 1});
-}
-
-/* Of up to four corners from first on. A repeated corner counts once, so the others get 0. */
-static float4 polygon_angles(const mesh *owner, const uint32_t *vertices, uint32_t size,
-                             uint32_t first, float4 normal) {
-    float sines[4] = {0}, cosines[4] = {0};
-    for (uint32_t at = first; at < MIN(first + 4, size); at++) {
-        const uint32_t previous = previous_vertex(vertices, size, at);
-        if (previous == vertices[at])
-            continue;
-        const float4 position = stored_position(owner, vertices[at]);
-        const float4 out = stored_position(owner, next_vertex(vertices, size, at)) - position;
-        const float4 back = stored_position(owner, previous) - position;
-        sines[at - first] = fdot(fcross(out, back), normal);
-        cosines[at - first] = fdot(out, back);
-    }
-    return angles_of((float4){sines[0], sines[1], sines[2], sines[3]},
-                     (float4){cosines[0], cosines[1], cosines[2], cosines[3]});
+KERNEL vfloat weights_of(phong_normals weighing, vfloat angle, vfloat area) {
+    const bool by_angle = weighing == PHONG_NORMALS_AUTO || weighing == PHONG_NORMALS_ANGLE;
+    const bool by_area = weighing == PHONG_NORMALS_AUTO || weighing == PHONG_NORMALS_AREA;
+    return keep(less(splat(0), angle) & less(splat(0), area),
+                (by_angle ? angle : splat(1)) * (by_area ? area : splat(1)));
 }
 
 typedef struct weights_job {
@@ -45,32 +25,59 @@ typedef struct weights_job {
     float *weights;
 } weights_job;
 
+/* A corner in each lane. A repeated corner counts once, so the others get 0. */
+static void weigh_polygon(const weights_job *job, size_t face, uint32_t start, uint32_t size) {
+    const draft *work = job->work;
+    const face_plane *plane = &work->planes[face];
+    const uint32_t *vertices = draft_attribute(work, POSITIONS)->indices + start;
+    for (uint32_t first = 0; first < size; first += LANES) {
+        float sines[LANES] = {0}, cosines[LANES] = {0}, weights[LANES];
+        for (uint32_t at = first; plane->area > 0 && at < MIN(first + LANES, size); at++) {
+            const uint32_t previous = previous_vertex(vertices, size, at);
+            if (previous == vertices[at])
+                continue;
+            const float4 position = stored_position(work->mesh, vertices[at]);
+            const float4 out =
+                stored_position(work->mesh, next_vertex(vertices, size, at)) - position;
+            const float4 back = stored_position(work->mesh, previous) - position;
+            sines[at - first] = fdot(fcross(out, back), fload(plane->normal));
+            cosines[at - first] = fdot(out, back);
+        }
+        store(weights, weights_of(work->source->smoothing.normals,
+                                  angles_of(load(sines), load(cosines)), splat(plane->area)));
+        memcpy(job->weights + start + first, weights, MIN(size - first, LANES) * sizeof(float));
+    }
+}
+
+/* A triangle in each lane. Every corner of one spans twice its area. */
+KERNEL void weigh_triangles(const draft *work, size_t face, const face_lanes *faces,
+                            float weights[3][LANES]) {
+    const float *planes[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        planes[lane] = (const float *)&work->planes[face + MIN(lane, faces->count - 1)];
+    const vfloat area = load_records(planes).w;
+    const vvec3 a = corner_positions(work, faces, 0), b = corner_positions(work, faces, 1),
+                c = corner_positions(work, faces, 2);
+    const vvec3 edges[3] = {sub(b, a), sub(c, b), sub(a, c)};
+    UNROLLED
+    for (size_t k = 0; k < 3; k++)
+        store(weights[k],
+              weights_of(work->source->smoothing.normals,
+                         angles_of(2 * area, -dot(edges[(k + 2) % 3], edges[k])), area));
+}
+
 static void weigh_faces(void *context, size_t begin, size_t end) {
     const weights_job *job = context;
-    const draft *work = job->work;
-    const phong_normals weighing = work->source->smoothing.normals;
-    const bool by_angle = weighing == PHONG_NORMALS_AUTO || weighing == PHONG_NORMALS_ANGLE;
-    const bool by_area = weighing == PHONG_NORMALS_AUTO || weighing == PHONG_NORMALS_AREA;
-    for (size_t face = begin; face < end; face++) {
-        const uint32_t start = face_start(work, face), size = face_start(work, face + 1) - start;
-        const uint32_t *vertices = draft_attribute(work, POSITIONS)->indices + start;
-        const face_plane *plane = &work->planes[face];
-        if (!(plane->area > 0)) {
-            memset(job->weights + start, 0, size * sizeof(float));
-            continue;
-        }
-        for (uint32_t first = 0; first < size; first += 4) {
-            const float4 angles =
-                size == 3 ? triangle_angles(work->mesh, vertices, plane->area)
-                          : polygon_angles(work->mesh, vertices, size, first, fload(plane->normal));
-            const float4 weights =
-                (by_angle ? angles : fchoose(angles > 0, 1 + (float4){0}, angles)) *
-                (by_area ? plane->area : 1);
-            if (size == 3)
-                fstore(weights, job->weights + start);
+    for (size_t face = begin; face < end; face += LANES) {
+        const face_lanes faces = faces_from(job->work, face, end);
+        float weights[3][LANES];
+        weigh_triangles(job->work, face, &faces, weights);
+        for (size_t lane = 0; lane < faces.count; lane++) {
+            if (faces.size[lane] != 3)
+                weigh_polygon(job, face + lane, faces.first[lane], faces.size[lane]);
             else
-                memcpy(job->weights + start + first, &weights,
-                       MIN(size - first, 4) * sizeof(float));
+                for (size_t k = 0; k < 3; k++)
+                    job->weights[faces.first[lane] + k] = weights[k][lane];
         }
     }
 }

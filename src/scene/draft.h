@@ -11,7 +11,7 @@
 #define STORE(atomic, value) atomic_store_explicit(&(atomic), value, memory_order_relaxed)
 
 /* Items for each task of a parallel step; a smaller mesh starts no thread. */
-enum { GRAIN = 1 << 14 };
+enum { GRAIN = 1 << 12 };
 
 typedef struct face_plane {
     float normal[3]; /* Newell's, of unit length; zero if there is no area */

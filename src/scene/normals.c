@@ -1,24 +1,31 @@
 /* The normal of each face, and which of a file's vertex normals to keep. */
-#include "scene/draft.h"
+#include "scene/face_lanes.h"
 
 #include <string.h>
 
 static void find_planes(void *context, size_t begin, size_t end) {
     const draft *work = context;
-    const uint32_t *corners = draft_attribute(work, POSITIONS)->indices;
-    for (size_t face = begin; face < end; face++) {
-        const uint32_t first = face_start(work, face), past = face_start(work, face + 1);
-        const float4 start = stored_position(work->mesh, corners[first]);
-        float4 edge = stored_position(work->mesh, corners[MIN(first + 1, past - 1)]) - start;
-        float4 sum = edge * 0; /* NaN unless both ends are finite */
-        for (uint32_t corner = first + 2; corner < past; corner++) {
-            const float4 next = stored_position(work->mesh, corners[corner]) - start;
-            sum += fcross(edge, next);
+    for (size_t face = begin; face < end; face += LANES) {
+        const face_lanes faces = faces_from(work, face, end);
+        const vvec3 start = corner_positions(work, &faces, 0);
+        vvec3 edge = sub(corner_positions(work, &faces, 1), start);
+        vvec3 sum = scale(edge, splat(0)); /* NaN unless both ends are finite */
+        for (uint32_t corner = 2; corner < faces.largest; corner++) {
+            const vvec3 next = sub(corner_positions(work, &faces, corner), start);
+            sum = add(sum, cross(edge, next));
             edge = next;
         }
-        const float squared = fdot(sum, sum), length = squared > 1e-37F ? sqrtf(squared) : 0;
-        fstore(length > 0 ? sum / length : (float4){0}, work->planes[face].normal);
-        work->planes[face].area = isfinite(squared) ? length / 2 : NAN;
+        const vfloat squared = dot(sum, sum);
+        const vmask has_area = less(splat(1e-37F), squared) & less(squared, splat(HUGE_VALF));
+        const vfloat length = square_root(squared);
+        const vvec4 planes = {keep(has_area, sum.x / length), keep(has_area, sum.y / length),
+                              keep(has_area, sum.z / length),
+                              keep(has_area, 0.5F * length) + 0 * squared};
+        float values[4][LANES];
+        memcpy(values, &planes, sizeof values);
+        for (size_t lane = 0; lane < faces.count; lane++)
+            work->planes[face + lane] =
+                (face_plane){{values[0][lane], values[1][lane], values[2][lane]}, values[3][lane]};
     }
 }
 

@@ -15,3 +15,6 @@ add_executable(load_with_library installed/load.c)
 target_link_libraries(load_with_library PRIVATE phong)
 add_dependencies(load_with_library command phong-assimp)
 set_target_properties(load_with_library PROPERTIES SKIP_BUILD_RPATH ON)
+if(PHONG_SANITIZE) # the library's C++ file needs that language's part of the run-time
+  set_target_properties(load_with_library PROPERTIES LINKER_LANGUAGE CXX)
+endif()
