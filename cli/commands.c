@@ -12,7 +12,13 @@ const command_text PH_COMMANDS[COMMAND_COUNT] = {
     [JOB_BATCH] = {"batch", "INPUT... -o DIR [OPTION...]", "every model in folders; resumable",
                    "  phong batch models -o thumbnails -s 256\n"
                    "  phong batch models -o out --views 24 --layout sphere -s 512 \\\n"
-                   "      --normalize --passes color,depth --save-cameras nerfstudio\n"}};
+                   "      --normalize --passes color,depth --save-cameras nerfstudio\n"},
+    [JOB_EXPLAIN] = {
+        "explain", "MODEL... [--pixel X,Y] [OPTION...]", "why the picture looks as it does",
+        "  phong explain teapot.obj\n"
+        "  phong explain @sphere:16 -o slides/\n"
+        "  phong explain @sphere --preset textbook --light \"point position=2,3,4\" \\\n"
+        "      --pixel 400,300 --json\n"}};
 
 const char PH_ABOUT_MODELS[] =
     "A model is a glTF, GLB, OBJ, STL, PLY, OFF, 3MF, FBX, DAE or 3DS file, - for standard input,\n"

@@ -5,8 +5,8 @@
 #include "job/options.h"
 
 /* Both are in the order of job_command. */
-#define COMMAND_NAMES "render|info|batch"
-enum { COMMAND_COUNT = JOB_BATCH + 1 };
+#define COMMAND_NAMES "render|info|batch|explain"
+enum { COMMAND_COUNT = JOB_EXPLAIN + 1 };
 
 typedef struct command_text {
     const char *name, *arguments, *summary;

@@ -41,6 +41,8 @@ static phong_status read_command_line(int count, char **words, job_command *comm
 static phong_status run_command(const job_options *options, phong_error *error) {
     if (options->command == JOB_INFO)
         return ph_run_info(options, stdout, error);
+    if (options->command == JOB_EXPLAIN)
+        return ph_run_explain(options, stdout, stderr, error);
     if (options->command == JOB_BATCH)
         return ph_run_batch(options, error);
     return ph_run_render(options, stderr, error);

@@ -85,7 +85,8 @@ static phong_status try_first_file(const destination *self, phong_error *error) 
 phong_status ph_destination_open(destination *self, phong_error *error) {
     const job_options *options = self->options;
     const char *output = options->output;
-    self->is_shared = is_one_file(options) || (output && ph_is_stream(output));
+    self->is_shared =
+        (is_one_file(options) && !ph_writes_folder(options)) || (output && ph_is_stream(output));
     if (!output || is_named_after_model(options))
         return PHONG_OK;
     if (self->is_shared && (count_passes(options) > 1 || options->dialect != DIALECT_NONE))
@@ -142,12 +143,30 @@ static phong_status spare_inputs(const destination *self, const input_set *input
 }
 
 static phong_status choose_default(destination *self, const input_set *inputs, phong_error *error) {
-    TRY(name_after_model(self, "", error));
+    TRY(name_after_model(self, self->options->command == JOB_EXPLAIN ? "_explain" : "", error));
     if (spare_inputs(self, inputs, NULL) != PHONG_OK) {
         TRY(name_after_model(self, "_render", error));
         TRY(spare_inputs(self, inputs, error));
     }
     return self->is_shared ? ph_output_open(&self->output, self->pattern, error) : PHONG_OK;
+}
+
+static bool list_inputs(const job_options *options, const phong_scene *scene, input_set *inputs) {
+    return ph_inputs_add(inputs, phong_scene_describe(scene).inputs) &&
+           ph_inputs_add(inputs, names_of(&options->models)) &&
+           ph_inputs_add(inputs, names_of(&options->cameras.inputs));
+}
+
+phong_status ph_destination_spare(const destination *self, const phong_scene *scene,
+                                  const char *path, phong_error *error) {
+    input_set inputs = {0};
+    phong_status status;
+    if (list_inputs(self->options, scene, &inputs))
+        status = spare_path(path, &inputs, error);
+    else
+        status = FAIL_MEMORY(error);
+    ph_names_free(&inputs.keys);
+    return status;
 }
 
 phong_status ph_destination_settle(destination *self, const phong_scene *scene,
@@ -159,9 +178,7 @@ phong_status ph_destination_settle(destination *self, const phong_scene *scene,
                     strerror(errno));
     input_set inputs = {0};
     phong_status status;
-    if (!ph_inputs_add(&inputs, phong_scene_describe(scene).inputs) ||
-        !ph_inputs_add(&inputs, names_of(&options->models)) ||
-        !ph_inputs_add(&inputs, names_of(&options->cameras.inputs)))
+    if (!list_inputs(options, scene, &inputs))
         status = FAIL_MEMORY(error);
     else if (is_named_after_model(options))
         status = choose_default(self, &inputs, error);

@@ -20,6 +20,10 @@ phong_status ph_destination_open(destination *self, phong_error *error);
 /* After loading: makes sure that no file is an input, and chooses the default name so. */
 phong_status ph_destination_settle(destination *self, const phong_scene *scene, phong_error *error);
 
+/* Fails if the path of some other file is that of an input. */
+phong_status ph_destination_spare(const destination *self, const phong_scene *scene,
+                                  const char *path, phong_error *error);
+
 /* The path of a view's file. An ending of NULL gives that of the colour picture. */
 phong_status ph_name_view_file(const destination *self, size_t view, const char *ending,
                                char path[PATH_MAX], phong_error *error);

@@ -32,6 +32,10 @@ void ph_record_free(job_record *record);
 phong_status ph_render_model(const job_options *options, phong_renderer *renderer,
                              const model_task *task, job_record *record, phong_error *error);
 
+/* Prints a pixel's working to report, or else writes a lesson's sheet or panels. */
+phong_status ph_run_explain(const job_options *options, FILE *report, FILE *messages,
+                            phong_error *error);
+
 /* The caller checks report for write errors. */
 phong_status ph_run_info(const job_options *options, FILE *report, phong_error *error);
 

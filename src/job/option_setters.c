@@ -96,6 +96,17 @@ phong_status ph_set_edges(const setting *self, const char *text, void *field, ph
     return PHONG_OK;
 }
 
+phong_status ph_set_pixel(const setting *self, const char *text, void *field, phong_error *error) {
+    double numbers[2];
+    bool whole = ph_parse_numbers(text, numbers, 2) == 2;
+    for (int i = 0; whole && i < 2; i++) {
+        whole = numbers[i] >= self->range.low && numbers[i] <= self->range.high &&
+                numbers[i] == floor(numbers[i]);
+        ((int *)field)[i] = whole ? (int)numbers[i] : 0;
+    }
+    return whole ? PHONG_OK : FAIL_VALUE(error, "X,Y in whole pixels from the top left", text);
+}
+
 phong_status ph_set_plate(const setting *self, const char *text, void *field, phong_error *error) {
     if (strcmp(text, "all") == 0)
         *(int *)field = PHONG_ALL_PLATES;

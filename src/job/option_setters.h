@@ -14,6 +14,7 @@ setter ph_set_background;     /* optional_color */
 setter ph_set_either;         /* bool */
 setter ph_set_switch;         /* bool; on, unless the value is off */
 setter ph_set_edges;          /* phong_edges */
+setter ph_set_pixel;          /* int[2] */
 setter ph_set_plate;          /* int */
 setter ph_set_up;             /* phong_vec3 */
 setter ph_set_ortho;          /* phong_camera */

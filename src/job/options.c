@@ -3,6 +3,7 @@
 #include "cuda/requests.h"
 #include "formats/side_files.h"
 #include "job/dialects.h"
+#include "job/lesson.h"
 #include "job/montage.h"
 #include "job/views.h"
 
@@ -197,6 +198,26 @@ static phong_status check_edges(const job_options *options, phong_error *error) 
     return PHONG_OK;
 }
 
+static phong_status finish_explaining(job_options *options, phong_error *error) {
+    static const char *const OF_FILES[] = {"output", "compression", "quality", NULL};
+    if (options->command != JOB_EXPLAIN)
+        return PHONG_OK;
+    phong_view *view = &options->view;
+    TRY(exclude(options, "pixel", OF_FILES, error));
+    if (count_views(options) > 1)
+        return FAIL(
+            error, PHONG_ERROR_ARGUMENT,
+            "explain takes one view, so --azimuth, --elevation and --distance take one value");
+    if (ph_was_given(options, "pixel"))
+        return PHONG_OK;
+    if (options->json)
+        return FAIL(error, PHONG_ERROR_ARGUMENT, "--json needs --pixel X,Y");
+    if (!ph_was_given(options, "size") && !ph_was_given(options, "intrinsics") &&
+        !ph_writes_folder(options))
+        view->width = view->height = LESSON_PANEL_SIZE;
+    return PHONG_OK;
+}
+
 static phong_status finish_output(job_options *options, phong_error *error) {
     image_encoding *encoding = &options->encoding;
     if (options->command != JOB_BATCH && options->output && !ph_was_given(options, "format") &&
@@ -236,6 +257,7 @@ phong_status ph_finish_options(job_options *options, phong_error *error) {
     options->load.smoothing.has_crease = ph_was_given(options, "crease");
     apply_dialect(options);
     TRY(check_layout(options, error));
+    TRY(finish_explaining(options, error));
     TRY(finish_lens(options, error));
     TRY(finish_framing(options, error));
     TRY(finish_output(options, error));
@@ -256,5 +278,7 @@ size_t ph_count_cameras(const job_options *options) {
 }
 
 bool ph_writes_folder(const job_options *options) {
+    if (options->command == JOB_EXPLAIN)
+        return options->output && !*basename(options->output);
     return !is_one_file(options) && (count_views(options) > 1 || has_camera_files(options));
 }

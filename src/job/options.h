@@ -7,7 +7,7 @@
 #include "job/keys.h"
 #include "job/read_cameras.h"
 
-typedef enum job_command { JOB_RENDER, JOB_INFO, JOB_BATCH } job_command;
+typedef enum job_command { JOB_RENDER, JOB_INFO, JOB_BATCH, JOB_EXPLAIN } job_command;
 
 enum { MAX_OPTIONS = 80 };
 
@@ -82,6 +82,8 @@ typedef struct job_options {
     double fps;        /* above 0 if the views make one animation */
     int sheet_columns; /* above 0 if they make one sheet */
 
+    int pixel[2]; /* to explain, if it was given */
+
     const char *isa, *device; /* NULL for the defaults */
     bool stats, strict, json, help, version;
     bool given[MAX_OPTIONS]; /* by place in PH_OPTIONS */
@@ -148,7 +150,8 @@ const char *ph_options_suffix(const job_options *options, const char *model);
  */
 size_t ph_count_cameras(const job_options *options);
 
-/* Whether a model's files can go in a folder: there are several views, or camera files. */
+/* Whether a model's files can go in a folder: there are several views, camera files, or a lesson's
+ * panels. */
 bool ph_writes_folder(const job_options *options);
 
 #endif

@@ -22,11 +22,13 @@ KERNEL fold fold_at(const draw *what, vvec3 a, vvec3 b, vvec3 own, vvec3 other) 
         first = normalize(normal_to_view(what, first));
         second = normalize(normal_to_view(what, second));
     }
+    const vmask has_area = less(splat(0.5F), dot(first, first));
     fold result;
     result.faces_eye = less(splat(-edge_on), first_facing);
-    result.outline = less(minimum(first_facing, second_facing), splat(edge_on)) &
+    result.outline = has_area & less(minimum(first_facing, second_facing), splat(edge_on)) &
                      less(splat(-edge_on), maximum(first_facing, second_facing));
-    result.crease = less(splat(what->view->edges.crease_versine), versine(first, second));
+    result.crease =
+        has_area & less(splat(what->view->edges.crease_versine), versine(first, second));
     return result;
 }
 

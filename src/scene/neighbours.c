@@ -10,8 +10,8 @@ static const float SAME_WING = 0.985F;
 typedef uint64_t half_edge;
 
 typedef struct neighbour_job {
-    const mesh *mesh;
-    const uint32_t *vertices; /* three for each primitive */
+    const mesh *mesh, *welded;
+    const uint32_t *vertices; /* of the welded one; three for each primitive */
     uint32_t *starts;         /* for each lower vertex, where its edges start */
     half_edge *edges;
     uint32_t *neighbours;
@@ -19,8 +19,8 @@ typedef struct neighbour_job {
 
 static uint32_t next_corner(uint32_t corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
 
-static uint32_t far_vertex(const neighbour_job *job, half_edge edge) {
-    return job->vertices[next_corner(next_corner((uint32_t)edge))];
+static uint32_t far_vertex(const mesh *owner, half_edge edge) {
+    return owner->geometry.attributes[POSITIONS].indices[next_corner(next_corner((uint32_t)edge))];
 }
 
 static uint32_t face_of(const neighbour_job *job, half_edge edge) {
@@ -29,7 +29,7 @@ static uint32_t face_of(const neighbour_job *job, half_edge edge) {
 }
 
 static void link_edge(const neighbour_job *job, half_edge edge, edge_role role, half_edge other) {
-    job->neighbours[(uint32_t)edge] = (uint32_t)role << ROLE_SHIFT | far_vertex(job, other);
+    job->neighbours[(uint32_t)edge] = (uint32_t)role << ROLE_SHIFT | far_vertex(job->mesh, other);
 }
 
 static void link_pair(const neighbour_job *job, half_edge first, half_edge second) {
@@ -42,9 +42,9 @@ static void link_pair(const neighbour_job *job, half_edge first, half_edge secon
 
 /* A unit vector that tells which way a triangle leaves its edge, however it is wound. */
 static float4 wing_of(const neighbour_job *job, uint32_t low, half_edge edge) {
-    const float4 start = stored_position(job->mesh, low);
-    return fnormalize(fcross(stored_position(job->mesh, (uint32_t)(edge >> 32)) - start,
-                             stored_position(job->mesh, far_vertex(job, edge)) - start));
+    const float4 start = stored_position(job->welded, low);
+    return fnormalize(fcross(stored_position(job->welded, (uint32_t)(edge >> 32)) - start,
+                             stored_position(job->welded, far_vertex(job->welded, edge)) - start));
 }
 
 /* More than two triangles make one surface if they leave the edge in just two directions. */
@@ -114,15 +114,16 @@ static void link_vertices(void *context, size_t begin, size_t end) {
 }
 
 /* Counts each vertex's edges two places on, or with those counts summed, puts the edges in place.
- * Points, lines and collapsed triangles repeat a vertex, and have none. */
+ * Points, lines and collapsed triangles repeat a vertex, and have none to draw. */
 static void deal_edges(const neighbour_job *job, bool counting) {
     for (uint32_t first = 0; first < 3 * job->mesh->primitive_count; first += 3) {
         const uint32_t *at = job->vertices + first;
-        if (at[0] == at[1] || at[1] == at[2] || at[2] == at[0])
-            continue;
+        const bool collapsed = at[0] == at[1] || at[1] == at[2] || at[2] == at[0];
         for (uint32_t k = 0; k < 3; k++) {
             const uint32_t from = at[k], to = at[next_corner(k)];
-            if (counting)
+            if (collapsed)
+                link_edge(job, first + k, DIAGONAL_EDGE, first + k);
+            else if (counting)
                 job->starts[MIN(from, to) + 2]++;
             else
                 job->edges[job->starts[MIN(from, to) + 1]++] =
@@ -131,13 +132,30 @@ static void deal_edges(const neighbour_job *job, bool counting) {
     }
 }
 
+/* Polygons meet wherever positions are equal, even in a mesh that keeps them apart for its seams.
+ */
+static bool weld_copy(const mesh *owner, pool *workers, mesh *copy) {
+    const attribute *given = &owner->geometry.attributes[POSITIONS];
+    attribute *own = &copy->geometry.attributes[POSITIONS];
+    draft work = {&(mesh_source){.face_size = 3}, copy, workers, 3 * owner->primitive_count};
+    copy->position_count = owner->position_count;
+    own->values =
+        ph_alloc_copy(given->values, 3 * owner->position_count + RECORD_PADDING, sizeof(float));
+    own->indices = ph_alloc_copy(given->indices, work.corner_count, sizeof(uint32_t));
+    return own->values && own->indices && ph_draft_weld(&work);
+}
+
 static uint32_t *find_neighbours(const mesh *owner, pool *workers) {
-    const size_t corners = 3 * owner->primitive_count, vertices = owner->position_count;
-    neighbour_job job = {owner, owner->geometry.attributes[POSITIONS].indices,
+    mesh welded = {0};
+    const bool is_welded = weld_copy(owner, workers, &welded);
+    const size_t corners = 3 * owner->primitive_count, vertices = welded.position_count;
+    neighbour_job job = {owner,
+                         &welded,
+                         welded.geometry.attributes[POSITIONS].indices,
                          ph_alloc_zeroed(vertices + 2, sizeof *job.starts),
                          ph_alloc(corners, sizeof *job.edges),
                          ph_alloc_zeroed(corners + RECORD_PADDING, sizeof *job.neighbours)};
-    if (job.starts && job.edges && job.neighbours) {
+    if (is_welded && job.starts && job.edges && job.neighbours) {
         deal_edges(&job, true);
         for (size_t i = 2; i < vertices + 2; i++)
             job.starts[i] += job.starts[i - 1];
@@ -149,6 +167,7 @@ static uint32_t *find_neighbours(const mesh *owner, pool *workers) {
     }
     free(job.starts);
     free(job.edges);
+    ph_mesh_free(&welded);
     return job.neighbours;
 }
 
