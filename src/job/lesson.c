@@ -1,9 +1,11 @@
 #include "job/lesson.h"
 
 #include "base/memory.h"
-#include "frame/camera.h"
+#include "job/lesson_aim.h"
+#include "scene/scene.h"
 
-static const phong_material GLOSSY = {.specular = {0.6F, 0.6F, 0.6F}, .shininess = 40};
+static const phong_material GLOSSY = {.specular = {0.6F, 0.6F, 0.6F}, .shininess = 24};
+static const phong_color BLUE = {0.3F, 0.53F, 0.82F, true};
 
 static lesson_row row_of(const phong_view *view, lesson_row row) {
     for (int i = 0; i < LESSON_COLUMNS; i++)
@@ -11,8 +13,8 @@ static lesson_row row_of(const phong_view *view, lesson_row row) {
     return row;
 }
 
-/* The methods differ most in a highlight, which the file's materials may not have. What the view
- * itself sets is kept. */
+/* The methods differ most in a highlight, which the file's materials may not have, and which pale
+ * grey would hide. What the view itself sets is kept. */
 static phong_view made_glossy(phong_view view) {
     if (!(view.material_fields & PHONG_SET_SPECULAR))
         view.material.specular = GLOSSY.specular;
@@ -20,6 +22,7 @@ static phong_view made_glossy(phong_view view) {
         view.material.shininess = GLOSSY.shininess;
     if (!(view.material_fields & PHONG_SET_HIGHLIGHT))
         view.material.highlight = PHONG_HIGHLIGHT_PHONG;
+    view.color = view.color ? view.color : &BLUE;
     view.material_fields |= PHONG_SET_SPECULAR | PHONG_SET_SHININESS | PHONG_SET_HIGHLIGHT;
     return view;
 }
@@ -41,13 +44,13 @@ static lesson_row terms_row(const phong_view *view) {
 
 static lesson_row shading_row(const phong_view *glossy) {
     lesson_row row = row_of(
-        glossy,
-        (lesson_row){L"Shading",
-                     L"Where the equation is evaluated. From here on, every surface is glossy.",
-                     {{"polygons", L"Polygons", L"as the file lists them"},
-                      {"flat", L"Flat", L"once for each polygon"},
-                      {"gouraud", L"Gouraud", L"at the corners; the light is interpolated"},
-                      {"phong", L"Phong", L"at each pixel; the normal is interpolated"}}});
+        glossy, (lesson_row){L"Shading",
+                             L"Where the equation is evaluated. From here on, surfaces are glossy, "
+                             L"and blue if they have no colour.",
+                             {{"polygons", L"Polygons", L"as the file lists them"},
+                              {"flat", L"Flat", L"once for each polygon"},
+                              {"gouraud", L"Gouraud", L"at the corners; the light is interpolated"},
+                              {"phong", L"Phong", L"at each pixel; the normal is interpolated"}}});
     row.panels[0].view.edges = PHONG_EDGES_POLYGON;
     row.panels[0].view.shading = row.panels[1].view.shading = PHONG_FLAT;
     row.panels[2].view.shading = PHONG_GOURAUD;
@@ -73,17 +76,19 @@ static lesson_row shininess_row(const phong_view *glossy) {
 
 static lesson_row quads_row(const phong_view *glossy) {
     lesson_row row = row_of(
-        glossy,
-        (lesson_row){
-            L"Quads",
-            L"Four corners can be weighed at once, or as two triangles, which leaves a seam.",
-            {{"gouraud_bilinear", L"Gouraud, bilinear", L"all four corners count"},
-             {"gouraud_split", L"Gouraud, split", L"as graphics hardware does"},
-             {"phong_bilinear", L"Phong, bilinear", L"all four corners count"},
-             {"phong_split", L"Phong, split", L"as graphics hardware does"}}});
+        glossy, (lesson_row){L"Quads",
+                             L"Close up, where it matters most. Cutting a quad into two triangles "
+                             L"shows their diagonal.",
+                             {{"gouraud_bilinear", L"Gouraud, bilinear", L"all four corners count"},
+                              {"gouraud_split", L"Gouraud, split", L"as graphics hardware does"},
+                              {"phong_bilinear", L"Phong, bilinear", L"all four corners count"},
+                              {"phong_split", L"Phong, split", L"as graphics hardware does"}}});
     for (int i = 0; i < LESSON_COLUMNS; i++) {
         row.panels[i].view.shading = i < 2 ? PHONG_GOURAUD : PHONG_PHONG;
         row.panels[i].view.quads = i % 2 ? PHONG_QUADS_SPLIT : PHONG_QUADS_BILINEAR;
+        row.panels[i].view.edges = PHONG_EDGES_POLYGON;
+        row.panels[i].view.edge_width =
+            glossy->edge_width > 0 ? glossy->edge_width : (float)MAX(glossy->width, 384) / 768;
     }
     return row;
 }
@@ -96,65 +101,12 @@ static bool has_quads(const phong_scene *scene) {
     return false;
 }
 
-/* ---- Attenuation ---- */
-
-enum { SURVEY_SIZE = 64 };
-
-/* The points that a small picture shows, in the camera's space. */
-typedef struct survey {
-    dvec3 points[SURVEY_SIZE * SURVEY_SIZE];
-    size_t count;
-} survey;
-
-static phong_status take_survey(phong_renderer *renderer, const phong_scene *scene,
-                                const phong_view *view, survey *result, phong_error *error) {
-    const int longer = MAX(view->width, view->height);
-    const phong_view small = {MAX(view->width * SURVEY_SIZE / longer, 1),
-                              MAX(view->height * SURVEY_SIZE / longer, 1), .cull = view->cull,
-                              .camera = view->camera};
-    float depths[SURVEY_SIZE * SURVEY_SIZE];
-    phong_calibration lens;
-    TRY(phong_render_passes(renderer, scene, &small, &(phong_passes){.depth = depths}, 1, error));
-    TRY(phong_calibrate(scene, view->camera, small.width, small.height, &lens, error));
-    const phong_intrinsics *k = &lens.intrinsics;
-    result->count = 0;
-    for (int y = 0; y < small.height; y++)
-        for (int x = 0; x < small.width; x++) {
-            const double depth = depths[y * small.width + x], w = view->camera->ortho ? 1 : depth;
-            if (depth > 0)
-                result->points[result->count++] =
-                    (dvec3){(x - k->cx) / k->fx * w, (k->cy - y) / k->fy * w, -depth};
-        }
-    return PHONG_OK;
-}
-
-/* A lamp near what is seen, above it and to the left. Gives its distance from the nearest point. */
-static double place_lamp(const survey *seen, double scene_radius, phong_light *lamp) {
-    const dvec3 toward = dnormalize((dvec3){-0.55, 0.5, 0.67});
-    dbox box = dbox_empty();
-    for (size_t i = 0; i < seen->count; i++)
-        box = dbox_with(box, seen->points[i]);
-    const dvec3 centre = seen->count ? dbox_centre(box) : (dvec3){0};
-    double radius = 0, height = 0, nearest = HUGE_VAL;
-    for (size_t i = 0; i < seen->count; i++) {
-        radius = fmax(radius, dlength(dsub(seen->points[i], centre)));
-        height = fmax(height, ddot(dsub(seen->points[i], centre), toward));
-    }
-    radius = radius > 0 ? radius : scene_radius;
-    lamp->space = PHONG_CAMERA;
-    lamp->position = dstep(centre, toward, height + 0.6 * radius);
-    lamp->direction = dscale(toward, -1);
-    for (size_t i = 0; i < seen->count; i++)
-        nearest = fmin(nearest, dlength(dsub(seen->points[i], lamp->position)));
-    return seen->count ? nearest : radius;
-}
-
 static phong_status plan_attenuation(phong_renderer *renderer, const phong_scene *scene,
                                      const phong_view *glossy, lesson *result, phong_error *error) {
-    survey seen;
-    TRY(take_survey(renderer, scene, glossy, &seen, error));
+
     phong_light lamp = phong_default_light(PHONG_POINT);
-    const double nearest = place_lamp(&seen, scene->radius, &lamp);
+    double nearest;
+    TRY(ph_place_lamp(renderer, scene, glossy, &lamp, &nearest, error));
     lesson_row *row = &result->rows[result->row_count++];
     *row = row_of(
         glossy,
@@ -197,12 +149,15 @@ phong_status ph_plan_lesson(phong_renderer *renderer, const phong_scene *scene,
         TRY(phong_frame_scene(scene, &framing, (double)plain.width / plain.height, &result->camera,
                               error));
 
-    const phong_view glossy = made_glossy(plain);
+    phong_view glossy = made_glossy(plain);
     result->rows[result->row_count++] = terms_row(&plain);
     result->rows[result->row_count++] = shading_row(&glossy);
     result->rows[result->row_count++] = shininess_row(&glossy);
     TRY(plan_attenuation(renderer, scene, &glossy, result, error));
-    if (has_quads(scene))
-        result->rows[result->row_count++] = quads_row(&glossy);
+    if (!has_quads(scene))
+        return PHONG_OK;
+    TRY(ph_aim_at_quads(renderer, scene, &glossy, &result->close_up, error));
+    glossy.camera = &result->close_up;
+    result->rows[result->row_count++] = quads_row(&glossy);
     return PHONG_OK;
 }

@@ -24,7 +24,7 @@ typedef struct lesson_row {
 typedef struct lesson {
     lesson_row rows[LESSON_ROWS];
     size_t row_count; /* the last is only for a scene with quads */
-    phong_camera camera;
+    phong_camera camera, close_up;
     phong_light lights[LESSON_COLUMNS];
 } lesson;
 

@@ -89,7 +89,7 @@ static void write_numbers(outline *out, field name, const double *values, size_t
         const bool rounds_to_zero = decimals >= 0 && fabs(values[i]) < pow(10, -decimals) / 2;
         const double value = rounds_to_zero ? 0 : values[i]; /* and takes no minus sign */
         column += fprintf(out->stream, "%s", i ? " " : "");
-        column += decimals == ANY_SIZE ? fprintf(out->stream, "% .6g", value)
+        column += decimals == ANY_SIZE ? fprintf(out->stream, "% #.6g", value)
                                        : fprintf(out->stream, "% .*f", decimals, value);
     }
     if (name.note)
@@ -201,7 +201,7 @@ static void write_point(outline *out, const phong_layer_working *layer, size_t i
     (void)snprintf(heading, sizeof heading, "Lit at corner %zu", index);
     const char *elsewhere = layer->shading == PHONG_FLAT
                                 ? "Lit once, at the mean of the polygon's corners"
-                                : "Lit there";
+                                : "Lit at the point that is seen";
     open_group(out, NULL, '{', at_corner ? heading : elsewhere);
     write_number(out, (field){"weight", when(at_corner, "weight")}, point->weight, DECIMALS);
     write_vector(out, (field){"P", "P"}, point->P, out->length_decimals);
@@ -258,7 +258,8 @@ static void write_layer(outline *out, const phong_pixel_working *working, size_t
     write_word(out, (field){"side", "side"}, layer->back ? "back" : "front");
     write_word(out, (field){"shading", "shading"}, SHADINGS[layer->shading]);
     write_corners(out, layer);
-    write_vector(out, (field){"P", "point seen"}, layer->P, out->length_decimals);
+    write_vector(out, (field){"P", when(layer->shading != PHONG_PHONG, "point seen")}, layer->P,
+                 out->length_decimals);
     if (layer->has_uv)
         write_numbers(out, (field){"uv", "uv", "where the maps are read"}, layer->uv, 2, DECIMALS);
     write_word(out, (field){"material", "material"},
