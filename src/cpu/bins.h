@@ -2,6 +2,7 @@
 #ifndef PHONG_CPU_BINS_H
 #define PHONG_CPU_BINS_H
 
+#include "base/memory.h"
 #include "cpu/isa.h"
 
 enum { MAX_TILE_ROWS = PHONG_MAX_SIZE / TILE };
@@ -22,6 +23,12 @@ typedef struct bins {
 } bins;
 
 static inline int tiles_across(int pixels) { return (pixels + TILE - 1) / TILE; }
+
+static inline rect pixels_of(const view_constants *view, int row, int first_column,
+                             int last_column) {
+    return (rect){first_column * TILE, row * TILE, MIN((last_column + 1) * TILE, view->width) - 1,
+                  MIN((row + 1) * TILE, view->height) - 1};
+}
 
 /* False when memory runs out. */
 bool ph_bins_fill(bins *sorted, const backend *code, const frame *view, pool *workers);

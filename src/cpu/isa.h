@@ -52,6 +52,13 @@ typedef struct backend {
      * False when memory runs out. */
     bool (*explain_pixel)(tile *workspace, const frame *view, const tile_row *row, int x, int y,
                           phong_pixel_working *result);
+    /* Writes the tile's depth keys to their place in a map of the frame's size. */
+    void (*draw_depth)(tile *workspace, const frame *view, const tile_row *row, float *map);
+    /* Of one row, counted without the margin, as the result is laid out. */
+    void (*find_occlusion)(const horizon_search *search, int row, float *result);
+    /* For a tile in which the scene does not show. */
+    void (*draw_ground)(tile *workspace, const frame *view);
+
 } backend;
 
 /* The named one, or the best on this machine if name is NULL. */

@@ -52,22 +52,17 @@ static void draw_tile(draw_job *job, const tile_row *clusters, rect area, tile *
     }
     tile *workspace = *slot;
     workspace->targets = job->targets;
-    workspace->x = area.x0;
-    workspace->y = area.y0;
-    workspace->area = (rect){0, 0, area.x1 - area.x0, area.y1 - area.y0};
-    workspace->out_of_memory = false;
+    place_tile(workspace, area);
     empty_centres(job, area);
-    if (!job->code->draw_tile(workspace, job->views, clusters))
+    if (!job->code->draw_tile(workspace, job->views, clusters)) {
         empty_pictures(job, area);
+        if (shows_ground(&job->views->color.view, area))
+            job->code->draw_ground(workspace, &job->views->color);
+    }
     if (wants_edges(job->views, job->targets))
         job->code->draw_edges(workspace, &job->views->centres, clusters);
     if (workspace->out_of_memory)
         job->out_of_memory = true;
-}
-
-static rect pixels_of(const view_constants *view, int row, int first_column, int last_column) {
-    return (rect){first_column * TILE, row * TILE, MIN((last_column + 1) * TILE, view->width) - 1,
-                  MIN((row + 1) * TILE, view->height) - 1};
 }
 
 /* The empty ends of a row are filled whole, by the tasks of its first and last tiles. */
@@ -87,10 +82,20 @@ static void draw_task(void *context, size_t index, int thread) {
     }
 }
 
+/* Tiles that show only the ground are drawn too. */
+static void widen_for_ground(bins *sorted, const ground_constants *ground) {
+    for (int row = ground->y0 / TILE; ground->darkness && row <= ground->y1 / TILE; row++) {
+        row_bin *bin = &sorted->rows[row];
+        bin->first_column = MIN(bin->first_column, ground->x0 / TILE);
+        bin->last_column = MAX(bin->last_column, ground->x1 / TILE);
+    }
+}
+
 phong_status ph_cpu_draw(const backend *code, const frame_set *views, bins *sorted, pool *workers,
                          tile **tiles, const phong_passes *targets, phong_error *error) {
     if (!ph_bins_fill(sorted, code, &views->color, workers))
         return FAIL_MEMORY(error);
+    widen_for_ground(sorted, &views->color.view.effects.ground);
     draw_job job = {code, views, sorted, tiles, targets};
     const int count =
         tiles_across(views->color.view.width) * tiles_across(views->color.view.height);

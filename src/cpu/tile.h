@@ -79,6 +79,21 @@ typedef struct tile {
     edge_canvas *canvas; /* while edges are drawn */
 } tile;
 
+/* area is in the picture's pixels. */
+static inline void place_tile(tile *workspace, rect area) {
+    workspace->x = area.x0;
+    workspace->y = area.y0;
+    workspace->area = (rect){0, 0, area.x1 - area.x0, area.y1 - area.y0};
+    workspace->out_of_memory = false;
+}
+
+/* Whether the ground may darken some of the picture's pixels. */
+static inline bool shows_ground(const view_constants *view, rect area) {
+    const ground_constants *ground = &view->effects.ground;
+    return ground->darkness && ground->x0 <= area.x1 && area.x0 <= ground->x1 &&
+           ground->y0 <= area.y1 && area.y0 <= ground->y1;
+}
+
 /* Creates *slot if it is NULL, and makes it large enough. */
 bool ph_tile_prepare(tile **slot, int samples_per_pixel);
 void ph_tile_destroy(tile *workspace);

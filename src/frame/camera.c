@@ -71,6 +71,16 @@ phong_status ph_camera_pose(const phong_scene *scene, const phong_camera *camera
     return PHONG_OK;
 }
 
+view_space ph_view_space(const phong_scene *scene, const pose *camera) {
+    const double unit = power_of_two_near(scene->radius), across = 2 * scene->outer_radius;
+    /* An orthographic eye can step up to the scene, which keeps depths small. */
+    const double depth = ddot(dsub(camera->eye, scene->centre), camera->axes.rows[2]);
+    const double step = camera->ortho ? fmax(depth - across, 0) : 0;
+    const double back = camera->keeps_far ? HUGE_VAL : fmax(depth - step, 0) + across;
+    return (view_space){dstep(camera->eye, camera->axes.rows[2], -step), unit, step,
+                        fmax(camera->near - step, 0) / unit, fmin(camera->far - step, back) / unit};
+}
+
 /* Rodrigues' rotation. */
 static dvec3 turn(dvec3 v, dvec3 axis, double degrees) {
     const dvec3 along = dscale(axis, ddot(v, axis));

@@ -12,7 +12,18 @@ typedef struct pose {
     double spans[2];   /* the picture's width and height: at distance 1, or everywhere if ortho */
     double axis_at[2]; /* where the axis meets it, from 0 at the left or top to 1 */
     double near, far;  /* 0 and infinite for none */
+    bool keeps_far;    /* even where it could come nearer, to the back of the scene */
 } pose;
+
+/* Where a camera's view space lies. */
+typedef struct view_space {
+    dvec3 eye;        /* its origin */
+    double unit;      /* of length */
+    double step;      /* from the camera's eye to the origin, along the axis */
+    double near, far; /* in that space */
+} view_space;
+
+view_space ph_view_space(const phong_scene *scene, const pose *camera);
 
 static inline bool is_length(double value) { return isfinite(value) && value >= 0; }
 

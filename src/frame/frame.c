@@ -12,7 +12,8 @@ enum {
     MAX_POINT_SIZE = 1024
 };
 
-static const phong_color DEFAULT_AMBIENT = {0.11F, 0.11F, 0.11F};
+static const phong_color DEFAULT_AMBIENT = {0.11F, 0.11F, 0.11F},
+                         SOFT_AMBIENT = {0.34F, 0.34F, 0.34F};
 /* Samples may share a shading within this many pixels' widths of each other in depth. */
 static const double CLOSE_PIXELS = 4;
 
@@ -87,20 +88,12 @@ typedef struct projection {
 } projection;
 
 static projection prepare_projection(view_constants *view, const phong_scene *scene, pose camera) {
-    const double radius = scene->radius, unit = power_of_two_near(radius);
-    projection result = {
-        .where = {.unit = unit, .centre = scene->centre, .radius = radius, .gamma = view->gamma}};
-    result.where.camera_to_world = pose_to_world(&camera);
-
-    /* An orthographic eye can step up to the scene, which keeps depths small. */
-    const double depth = ddot(dsub(camera.eye, result.where.centre), camera.axes.rows[2]);
-    const double step = camera.ortho ? fmax(depth - 2 * scene->outer_radius, 0) : 0;
-    const dvec3 eye = dstep(camera.eye, camera.axes.rows[2], -step);
-    const affine shrink = affine_scaling(1 / unit, dscale(eye, -1 / unit));
-    result.where.world_to_view = affine_compose(&camera.axes, &shrink);
-
-    const double near = fmax(camera.near - step, 0) / unit;
-    result.far = fmin(camera.far - step, fmax(depth - step, 0) + 2 * scene->outer_radius) / unit;
+    const view_space space = ph_view_space(scene, &camera);
+    const double unit = space.unit, near = space.near;
+    const affine shrink = affine_scaling(1 / unit, dscale(space.eye, -1 / unit));
+    projection result = {{affine_compose(&camera.axes, &shrink), pose_to_world(&camera), unit,
+                          scene->centre, scene->radius, view->gamma},
+                         space.far};
     const double spans[2] = {camera.spans[0], -camera.spans[1]}, shrunk = camera.ortho ? unit : 1;
     for (int axis = 0; axis < 2; axis++) {
         result.pixel_size[axis] = spans[axis] / shrunk / (axis == 0 ? view->width : view->height);
@@ -109,7 +102,7 @@ static projection prepare_projection(view_constants *view, const phong_scene *sc
         view->ray_centre[axis] = (float)result.ray_centre[axis];
     }
     view->unit = (float)unit;
-    view->eye_step = (float)step;
+    view->eye_step = (float)space.step;
     view->near_key = (float)(camera.ortho ? result.far - near : result.far / fmax(near, 1e-9) - 1);
     view->close_offset = (float)(CLOSE_PIXELS * result.pixel_size[0]);
     view->close_scale = camera.ortho ? 0 : view->close_offset;
@@ -124,7 +117,7 @@ static void store_row(float row[4], dvec3 linear, double constant, double factor
     row[3] = (float)(constant * factor);
 }
 
-static void store_affine(float rows[3][4], const affine *m, double factor) {
+void ph_store_affine(float rows[3][4], const affine *m, double factor) {
     store_row(rows[0], m->rows[0], m->offset.x, factor);
     store_row(rows[1], m->rows[1], m->offset.y, factor);
     store_row(rows[2], m->rows[2], m->offset.z, factor);
@@ -141,7 +134,7 @@ static instance_constants prepare_instance(const view_constants *view, const pro
     const dvec3 w = ortho ? (dvec3){0} : dscale(m.rows[2], -1);
     const double w_offset = ortho ? 1 : -m.offset.z, offsets[2] = {m.offset.x, m.offset.y};
     instance_constants result;
-    store_affine(result.to_view, &m, 1);
+    ph_store_affine(result.to_view, &m, 1);
     for (int axis = 0; axis < 2; axis++)
         store_row(result.to_clip[axis], dstep(m.rows[axis], w, -lens->ray_centre[axis]),
                   offsets[axis] - lens->ray_centre[axis] * w_offset,
@@ -154,7 +147,7 @@ static instance_constants prepare_instance(const view_constants *view, const pro
     const double size = frobenius(&m) / sqrt(3);
     result.mirrored = determinant < 0;
     result.distorted = fabs(determinant) < (1 - 1e-9) * size * size * size;
-    store_affine(result.normals_to_view, &cofactors, sign / fmax(frobenius(&cofactors), 1e-300));
+    ph_store_affine(result.normals_to_view, &cofactors, sign / fmax(frobenius(&cofactors), 1e-300));
 
     const dvec3 eye =
         affine_transposed(&cofactors, ortho ? (dvec3){0, 0, sign} : dscale(m.offset, -sign));
@@ -182,6 +175,11 @@ static void prepare_instances(void *context, size_t begin, size_t end) {
                              &scene->meshes[scene->instances[i].mesh]);
 }
 
+static void place_instances(frame *result, const projection *lens, pool *workers) {
+    ph_pool_run_ranges(workers, result->scene->instance_count, 1024, prepare_instances,
+                       &(instance_job){result, lens});
+}
+
 static phong_rig choose_rig(const phong_scene *scene, const phong_view *view) {
     if (view->rig == PHONG_RIG_AUTO)
         return view->light_count ? PHONG_RIG_NONE : PHONG_RIG_STUDIO;
@@ -191,13 +189,15 @@ static phong_rig choose_rig(const phong_scene *scene, const phong_view *view) {
 static phong_status add_lights(frame *result, const phong_light *lights, size_t count, double gain,
                                const stage *where, phong_error *error) {
     lighting_constants *lighting = &result->view.lighting;
-    if (!RESERVE(result->lights, result->light_capacity, lighting->light_count + count))
+    if (!RESERVE(result->lights, result->light_capacity, lighting->light_count + count) ||
+        !RESERVE(result->sources, result->source_capacity, lighting->light_count + count))
         return FAIL_MEMORY(error);
     lighting->lights = result->lights;
     for (size_t i = 0; i < count; i++) {
         phong_light light = lights[i];
         light.intensity *= gain;
-        TRY(ph_prepare_light(&light, where, &result->lights[lighting->light_count++], error));
+        TRY(ph_prepare_light(&light, where, &result->lights[lighting->light_count], error));
+        result->sources[lighting->light_count++] = ph_light_source(&light, where);
     }
     return PHONG_OK;
 }
@@ -205,10 +205,11 @@ static phong_status add_lights(frame *result, const phong_light *lights, size_t 
 static phong_status prepare_lights(frame *result, const phong_view *view, const stage *where,
                                    phong_error *error) {
     const phong_scene *scene = result->scene;
-    const phong_rig rig = choose_rig(scene, view);
     phong_light in_rig[MAX_RIG_LIGHTS];
-    TRY(add_lights(result, in_rig, ph_rig_lights(rig, scene->up, in_rig), 1, where, error));
-    if (rig == PHONG_RIG_FILE)
+    result->rig = choose_rig(scene, view);
+    result->rig_light_count = ph_rig_lights(result->rig, scene->up, in_rig);
+    TRY(add_lights(result, in_rig, result->rig_light_count, 1, where, error));
+    if (result->rig == PHONG_RIG_FILE)
         TRY(add_lights(result, scene->lights, scene->light_count, ph_file_light_gain(scene), where,
                        error));
     return add_lights(result, view->lights, view->light_count, 1, where, error);
@@ -217,9 +218,9 @@ static phong_status prepare_lights(frame *result, const phong_view *view, const 
 static bool prepare_materials(frame *result, const phong_view *view, pool *workers) {
     const phong_scene *scene = result->scene;
     const double unseen = gamma_decode(0.05 / 255, view->gamma); /* even on black */
-    const exposure light = {
-        ph_linear_color(view->ambient ? *view->ambient : DEFAULT_AMBIENT, view->gamma), view->gamma,
-        unseen / ph_peak_light(&result->view.lighting)};
+    const phong_color ambient = result->rig == PHONG_RIG_SOFT ? SOFT_AMBIENT : DEFAULT_AMBIENT;
+    const exposure light = {ph_linear_color(view->ambient ? *view->ambient : ambient, view->gamma),
+                            view->gamma, unseen / ph_peak_light(&result->view.lighting)};
     ph_store_color(light.ambient, result->view.lighting.ambient);
     for (size_t i = 0; i < scene->material_count; i++)
         if (scene->materials[i].is_used &&
@@ -231,7 +232,9 @@ static bool prepare_materials(frame *result, const phong_view *view, pool *worke
 
 static phong_status find_pose(const phong_scene *scene, const phong_view *view, pose *result,
                               phong_error *error) {
-    const phong_framing framing = phong_default_framing();
+    phong_framing framing = phong_default_framing();
+    framing.ground = view->ground;
+
     phong_camera fitted;
     if (!view->camera)
         TRY(phong_frame_scene(scene, &framing, (double)view->width / view->height, &fitted, error));
@@ -248,6 +251,8 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
         !RESERVE(result->materials, result->material_capacity, scene->material_count))
         return FAIL_MEMORY(error);
     result->scene = scene;
+    result->camera = camera;
+
     result->view = (view_constants){.width = view->width,
                                     .height = view->height,
 
@@ -261,18 +266,27 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
     const projection lens = prepare_projection(&result->view, scene, camera);
     const affine normals_out =
         view->world_normals ? affine_transpose(&camera.axes) : affine_scaling(1, (dvec3){0});
-    store_affine(result->view.normals_out, &normals_out, 1);
+    ph_store_affine(result->view.normals_out, &normals_out, 1);
     result->world_to_view = lens.where.world_to_view;
     TRY(ph_prepare_edges(result, view, workers, error));
     TRY(prepare_lights(result, view, &lens.where, error));
     if (!prepare_materials(result, view, workers))
         return FAIL_MEMORY(error);
-    ph_pool_run_ranges(workers, scene->instance_count, 1024, prepare_instances,
-                       &(instance_job){result, &lens});
+    place_instances(result, &lens, workers);
     return PHONG_OK;
 }
 
+bool ph_frame_project(frame *result, pool *workers) {
+    const phong_scene *scene = result->scene;
+    if (!RESERVE(result->instances, result->instance_capacity, scene->instance_count))
+        return false;
+    const projection lens = prepare_projection(&result->view, scene, result->camera);
+    place_instances(result, &lens, workers);
+    return true;
+}
+
 void ph_frame_free(frame *prepared) {
+    free(prepared->sources);
     free(prepared->instances);
     free(prepared->materials);
     free(prepared->lights);

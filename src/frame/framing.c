@@ -1,5 +1,5 @@
 /* Fits cameras to a scene. */
-#include "frame/camera.h"
+#include "frame/ground.h"
 #include "scene/reach.h"
 
 /* The share of the picture's width or height that a fitted scene takes. */
@@ -18,15 +18,26 @@ typedef struct fitting {
         radius; /* of a ball round the target that stands for the scene; 0 for the scene itself */
 } fitting;
 
-static double reach_toward(const fitting *fit, dvec3 direction) {
-    if (fit->radius > 0)
-        return fit->radius * dlength(direction);
+static double scene_reach(const fitting *fit, dvec3 direction) {
     gauge along = {.origin = fit->target, .direction = direction, .axis = fit->scene->up};
     if (fit->request->turntable) {
         along.direction = dscale(along.axis, ddot(direction, along.axis));
         along.radial = dlength(dsub(direction, along.direction));
     }
     return ph_scene_reach(fit->scene, &along);
+}
+
+static double reach_toward(const fitting *fit, dvec3 direction) {
+    const phong_scene *scene = fit->scene;
+    const double spread = fit->request->ground ? GROUND_SPREAD : 0;
+    if (fit->radius > 0)
+        return (1 + spread) * fit->radius * dlength(direction);
+    const double reach = scene_reach(fit, direction), rise = ddot(direction, scene->up);
+    if (!fit->request->ground)
+        return reach;
+    const dvec3 level = dstep(direction, scene->up, -rise);
+    return fmax(reach, scene_reach(fit, level) + spread * scene->radius * dlength(level) -
+                           rise * scene_reach(fit, dscale(scene->up, -1)));
 }
 
 /* The least half-extent that holds the scene between two opposite sides of the picture, which lean

@@ -125,9 +125,8 @@ static double prepare_falloff(const phong_light *light, double unit, light_const
     return 1 / sum;
 }
 
-phong_status ph_prepare_light(const phong_light *light, const stage *where, light_constants *result,
-                              phong_error *error) {
-    TRY(check_light(light, error));
+light_source ph_light_source(const phong_light *light, const stage *where) {
+
     dvec3 position = light->position;
     dvec3 direction = dscale(light->direction, 1 / power_of_two_near(dlargest(light->direction)));
     if (light->space == PHONG_CAMERA) {
@@ -136,6 +135,15 @@ phong_status ph_prepare_light(const phong_light *light, const stage *where, ligh
     }
     if (dzero(direction))
         direction = dsub(where->centre, position);
+    return (light_source){light->kind, position, direction, light->outer};
+}
+
+phong_status ph_prepare_light(const phong_light *light, const stage *where, light_constants *result,
+                              phong_error *error) {
+    TRY(check_light(light, error));
+    const light_source source = ph_light_source(light, where);
+    const dvec3 position = source.position, direction = source.direction;
+
     if (dzero(direction) && light->kind == PHONG_SPOT)
         return FAIL(error, PHONG_ERROR_ARGUMENT,
                     "a spot light at the scene's centre needs a direction");

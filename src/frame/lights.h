@@ -25,6 +25,15 @@ void ph_store_color(dvec3 color, float result[3]);
 /* Fills in a rig's lights, and gives their number. */
 size_t ph_rig_lights(phong_rig rig, dvec3 up, phong_light lights[MAX_RIG_LIGHTS]);
 
+/* A light in the world. */
+typedef struct light_source {
+    phong_light_kind kind;
+    dvec3 position, direction;
+    double outer;
+} light_source;
+
+light_source ph_light_source(const phong_light *light, const stage *where);
+
 phong_status ph_prepare_light(const phong_light *light, const stage *where, light_constants *result,
                               phong_error *error);
 

@@ -12,7 +12,8 @@ void ph_prepare_classic(const phong_material *material, const exposure *light,
                                    .opacity = 1 - material->transparency,
                                    .body_opacity = 1 - 0.75F * material->transmission,
                                    .highlight = material->highlight,
-                                   .unlit = material->unlit};
+                                   .unlit = material->unlit,
+                                   .takes_occlusion = !material->unlit};
     const dvec3 specular = ph_linear_color(material->specular, light->gamma);
     ph_store_color(ph_linear_color(material->emissive, light->gamma), result->emissive);
     ph_store_color(ph_linear_color(material->diffuse, light->gamma), result->diffuse);

@@ -39,19 +39,30 @@ static void keep_term(material_constants *material, phong_term term) {
     }
 }
 
-static bool derive(frame *derived, const frame *color, void (*change)(material_constants *)) {
+static bool copy_materials(frame *derived, const frame *color,
+                           void (*change)(material_constants *)) {
     const phong_scene *scene = color->scene;
     if (!RESERVE(derived->materials, derived->material_capacity, scene->material_count))
         return false;
-    derived->scene = scene;
-    derived->view = color->view;
-    derived->instances = color->instances;
+
     for (size_t i = 0; i < scene->material_count; i++)
         if (scene->materials[i].is_used) {
             derived->materials[i] = color->materials[i];
             change(&derived->materials[i]);
         }
     return true;
+}
+
+bool ph_copy_solid_materials(frame *derived, const frame *color) {
+    return copy_materials(derived, color, stop_blending);
+}
+
+static bool derive(frame *derived, const frame *color, void (*change)(material_constants *)) {
+    derived->scene = color->scene;
+    derived->view = color->view;
+    derived->view.effects = (effect_constants){0};
+    derived->instances = color->instances;
+    return copy_materials(derived, color, change);
 }
 
 bool ph_frames_derive(frame_set *views, const phong_passes *targets) {
@@ -71,6 +82,7 @@ bool ph_frames_derive(frame_set *views, const phong_passes *targets) {
 
 void ph_frames_free(frame_set *views) {
     ph_frame_free(&views->color);
+    ph_effects_free(&views->planned);
     free(views->albedo.materials);
     free(views->centres.materials);
 }

@@ -6,6 +6,7 @@
 #ifndef PHONG_KERNEL_CONSTANTS_H
 #define PHONG_KERNEL_CONSTANTS_H
 
+#include "kernel/effect_constants.h"
 #include "kernel/geometry.h"
 #include "kernel/mipmap.h"
 #include "phong.h"
@@ -42,6 +43,7 @@ typedef struct material_constants {
         highlight_reach; /* the versine beyond which a highlight is too faint to count; 0 if none */
     phong_highlight highlight;
     bool unlit, culled;
+    bool takes_occlusion;     /* it is lit by the ambient light, if by no other */
     bool takes_vertex_colors; /* Kd is white where a mesh has them */
 
     float opacity, body_opacity; /* the second dims all but the highlight */
@@ -115,6 +117,8 @@ typedef struct view_constants {
     uint32_t background_pixel;
     lighting_constants lighting;
     edge_constants edges;
+    effect_constants effects;
+
 } view_constants;
 
 /* What all the lanes of a vector have in common. */

@@ -10,11 +10,13 @@
 typedef struct shading_needs {
     phong_shading mode;
     bool colors, quads, maps, blended; /* maps includes a workflow */
+    bool shadows, occlusion;
 } shading_needs;
 
 /* One primitive in each lane. The fourth corner is that of a bilinear quad. */
 typedef struct face {
     vvec3 corners[4]; /* in view space */
+    vvec3 middle;     /* of the polygon, for flat shading */
     vvec3 normals[4]; /* in the mesh's space, on the side that is seen */
     vfloat side;      /* -1 if that is the back, and otherwise 1 */
     vint is_quad;     /* 0 or 1 */
@@ -181,12 +183,15 @@ KERNEL void read_uvs(face_reader *from, face *result) {
     }
 }
 
+/* With shadows, each light is left for add_shadowed_lights. */
 KERNEL_CALL void light_once(const draw *what, const vvec3 *P, const vvec3 *mesh_normal,
                             reflection *result) {
     const lighting_constants *lighting = &what->view->lighting;
     const surface_point at =
         surface_at(*P, normal_to_view(what, *mesh_normal), toward_eye(lighting, *P));
-    *result = reflect_lights(lighting, what->material, &at, splat(what->material->shininess));
+    *result = what->view->effects.shadows
+                  ? (reflection){grey(splat(0)), grey(splat(0))}
+                  : reflect_lights(lighting, what->material, &at, splat(what->material->shininess));
 }
 
 /* Flat shading: the polygon is lit once, at its middle and with its own normal. */
@@ -195,6 +200,7 @@ KERNEL void light_polygon(face_reader *from, face *result) {
                 normal = xyz(read_polygon(from, NORMALS));
     const vvec3 P = point_to_view(from->what, middle),
                 seen = scale(normal, side_of(from->what, middle, normal));
+    result->middle = P;
     result->normals[0] = seen;
     light_once(from->what, &P, &seen, &result->lit[0]);
 }
@@ -233,12 +239,16 @@ KERNEL void read_face(const draw *what, shading_needs needs, bool lit,
 
 KERNEL shading_needs needs_of(const draw *what) {
     const material_constants *material = what->material;
+    const effect_constants *effects = &what->view->effects;
     const phong_shading mode = what->kind == TRIANGLES ? what->view->shading : PHONG_PHONG;
     return (shading_needs){
-        mode, has(what, COLORS),
+        mode,
+        has(what, COLORS),
         what->geometry->partners && what->view->quads == PHONG_QUADS_BILINEAR && mode != PHONG_FLAT,
         material->follows_uvs[0] || material->follows_uvs[1] || material->workflow != PHONG_CLASSIC,
-        solidity_of(material, what->geometry) == BLENDED};
+        solidity_of(material, what->geometry) == BLENDED,
+        what->kind == TRIANGLES && effects->shadows && !material->unlit,
+        what->kind == TRIANGLES && effects->occlusion.keys && material->takes_occlusion};
 }
 
 #endif

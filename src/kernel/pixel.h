@@ -2,16 +2,29 @@
 #ifndef PHONG_KERNEL_PIXEL_H
 #define PHONG_KERNEL_PIXEL_H
 
+#include "kernel/ground.h"
 #include "kernel/locate.h"
 
-/* The bytes of the mean of a pixel's samples, which is premultiplied, over the background. */
-KERNEL vint over_background(const view_constants *view, vvec4 mean) {
-    const vfloat behind = view->background[3] * (1.0F - mean.w), alpha = mean.w + behind;
-    const vvec3 color =
-        scale(mad3(splat3(view->background), grey(behind), xyz(mean)), 1.0F / alpha);
+/* The bytes of the mean of a pixel's samples, which is premultiplied, over a colour and its bytes.
+ */
+KERNEL vint over_color(vvec4 mean, vvec4 color, vint bytes, float gamma) {
+    const vfloat behind = color.w * (1.0F - mean.w), alpha = mean.w + behind;
+    const vvec3 mixed = scale(mad3(xyz(color), grey(behind), xyz(mean)), 1.0F / alpha);
     return choose_int(less(splat(0), mean.w),
-                      encode_pixel(saturate3(color), saturate(alpha), view->gamma),
-                      splat_int((int32_t)view->background_pixel));
+                      encode_pixel(saturate3(mixed), saturate(alpha), gamma), bytes);
+}
+
+KERNEL vint over_background(const view_constants *view, vvec4 mean) {
+    return over_color(mean, with_w(splat3(view->background), splat(view->background[3])),
+                      splat_int((int32_t)view->background_pixel), view->gamma);
+}
+
+/* The background with the ground's shadow on it. place is in pixels from the picture's centre. */
+KERNEL vint over_backdrop(const view_constants *view, vvec4 mean, vvec2 place) {
+    if (!view->effects.ground.darkness)
+        return over_background(view, mean);
+    const vint bytes = ground_pixel(view, place);
+    return over_color(mean, decode_pixel(bytes, view->gamma), bytes, view->gamma);
 }
 
 /* In the file's units. 0 means empty, so what touches the eye is given the least that is more. */

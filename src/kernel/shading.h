@@ -1,9 +1,11 @@
-/* The colour of a face at a place in the picture, in steps: begin_shading; if the mode is Phong's,
+/* The colour of a face at a place in the picture, in steps: begin_shading; if awaits_lights,
  * face_the_lights and then add_light for each light; and finish_shading. A processor overlaps the
  * work of several vectors far better when it takes each step for all of them. */
 #ifndef PHONG_KERNEL_SHADING_H
 #define PHONG_KERNEL_SHADING_H
 
+#include "kernel/occlusion.h"
+#include "kernel/receiver.h"
 #include "kernel/surface.h"
 
 typedef struct shading {
@@ -27,6 +29,14 @@ KERNEL reflection interpolate_light(shading_needs needs, const face_point *at, v
     return sum;
 }
 
+KERNEL void face_the_lights(const lighting_constants *lighting, shading *state) {
+    state->at = surface_at(state->at.P, state->at.N, toward_eye(lighting, state->at.P));
+}
+
+KERNEL bool has_own_finish(shading_needs needs) {
+    return needs.colors || needs.maps || needs.occlusion;
+}
+
 KERNEL void begin_shading(const draw *what, shading_needs needs, const face_point *at,
                           shading *state) {
     const material_constants *material = what->material;
@@ -43,13 +53,20 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
         find_uvs(what, at, uvs);
         apply_maps(what, uvs, needs.mode == PHONG_PHONG, &finish);
     }
+    receiver shaded;
+    if (needs.shadows || needs.occlusion)
+        find_receiver(what, needs, at, &shaded);
+    if (needs.occlusion)
+        finish.occlusion *= ambient_reaching(&what->view->effects, &shaded);
     const vvec3 ambient = scale(splat3(material->diffuse_ambient), finish.occlusion);
     if (tints_corners && material->alpha == PHONG_ALPHA_DECAL) {
-        finish.Ke =
-            mad3(finish.decal, interpolate_light(needs, at, ambient, false).diffuse, finish.Ke);
+        reflection untinted = interpolate_light(needs, at, ambient, false);
+        if (needs.shadows)
+            add_shadowed_corners(what, needs, at, &shaded, false, &untinted);
+        finish.Ke = mad3(finish.decal, untinted.diffuse, finish.Ke);
         finish.Kd = sub(finish.Kd, finish.decal);
     }
-    if (needs.colors || needs.maps)
+    if (has_own_finish(needs))
         state->finish = finish;
     if (needs.mode == PHONG_FLAT) {
         state->sum = (reflection){add(pick3(at, at->faces->lit[0].diffuse), ambient),
@@ -64,15 +81,22 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
         state->at.N = normal;
         state->sum = (reflection){ambient, grey(splat(0))};
     }
+    if (needs.shadows && needs.mode == PHONG_PHONG) {
+        face_the_lights(&what->view->lighting, state);
+        add_shadowed_lights(what, &state->at, finish.shininess, &shaded, &state->sum);
+    } else if (needs.shadows) {
+        add_shadowed_corners(what, needs, at, &shaded, tints_corners, &state->sum);
+    }
 }
 
-KERNEL void face_the_lights(const lighting_constants *lighting, shading *state) {
-    state->at = surface_at(state->at.P, state->at.N, toward_eye(lighting, state->at.P));
+/* False where begin_shading has added the lights already. */
+KERNEL bool awaits_lights(const material_constants *material, shading_needs needs) {
+    return needs.mode == PHONG_PHONG && !material->unlit && !needs.shadows;
 }
 
 KERNEL surface surface_of(const material_constants *material, shading_needs needs,
                           const shading *state) {
-    return needs.colors || needs.maps ? state->finish : plain_surface(material, false);
+    return has_own_finish(needs) ? state->finish : plain_surface(material, false);
 }
 
 /* Clamps the light, and premultiplies it. What transmission takes from the opacity spares the

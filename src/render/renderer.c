@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/memory.h"
+#include "cpu/maps.h"
 #include "cpu/schedule.h"
 #include "cuda/device.h"
 #include "cuda/requests.h"
@@ -13,6 +14,8 @@ enum { DEFAULT_SIZE = 1024 };
 typedef struct view_memory {
     frame_set prepared;
     bins sorted;
+    kept_maps maps;
+
     size_t failed_view; /* the first of this thread's */
     phong_error failure;
 } view_memory;
@@ -67,6 +70,7 @@ void phong_renderer_destroy(phong_renderer *renderer) {
          i++) {
         ph_frames_free(&renderer->views[i].prepared);
         ph_bins_free(&renderer->views[i].sorted);
+        ph_maps_free(&renderer->views[i].maps);
         ph_tile_destroy(renderer->tiles[i]);
     }
     ph_cuda_destroy(renderer->gpu);
@@ -161,7 +165,11 @@ static phong_status prepare_view(const void *context, size_t index, frame_set *f
             return FAIL_MEMORY(error);
         job->images[index] = targets->color = (phong_image){pixels, view.width, view.height, row};
     }
-    return ph_frames_derive(frames, targets) ? PHONG_OK : FAIL_MEMORY(error);
+    return ph_frames_derive(frames, targets) &&
+                   ph_effects_plan(&frames->planned, &frames->color,
+                                   targets->color.pixels ? &view : &(phong_view){0})
+               ? PHONG_OK
+               : FAIL_MEMORY(error);
 }
 
 /* With workers, thread is 0 and all of them draw. Without, that thread draws alone. */
@@ -170,8 +178,12 @@ static phong_status draw_view(const views_job *job, size_t index, pool *workers,
     view_memory *memory = &job->renderer->views[thread];
     phong_passes targets;
     TRY(prepare_view(job, index, &memory->prepared, &targets, workers, error));
-    return ph_cpu_draw(job->renderer->code, &memory->prepared, &memory->sorted, workers,
-                       job->renderer->tiles + thread, &targets, error);
+    const map_tools tools = {job->renderer->code, &memory->sorted, workers,
+                             job->renderer->tiles + thread};
+    if (!ph_draw_maps(&memory->maps, &memory->prepared, &tools))
+        return FAIL_MEMORY(error);
+    return ph_cpu_draw(tools.code, &memory->prepared, tools.sorted, workers, tools.tiles, &targets,
+                       error);
 }
 
 static void draw_whole_view(void *context, size_t index, int thread) {

@@ -14,6 +14,20 @@ uint32_t rgba_at(phong_image image, int x, int y) {
     return (uint32_t)p[RED] << 24 | (uint32_t)p[GREEN] << 16 | (uint32_t)p[BLUE] << 8 | p[ALPHA];
 }
 
+const uint8_t *pixel_showing(const stage *s, phong_image image, vec point) {
+    phong_calibration lens;
+    assert_ok(phong_calibrate(s->scene, &s->camera, image.width, image.height, &lens, &error));
+    const double *m = lens.to_world;
+    const vec from_eye = minus(point, s->camera.eye);
+    const vec seen = combine(from_eye, (vec){m[0], m[1], m[2]}, (vec){m[4], m[5], m[6]},
+                             (vec){m[8], m[9], m[10]});
+    const double w = s->camera.ortho ? 1 : -seen.z;
+    const int x = (int)lround(lens.intrinsics.cx + lens.intrinsics.fx * seen.x / w),
+              y = (int)lround(lens.intrinsics.cy - lens.intrinsics.fy * seen.y / w);
+    assert_true(x >= 0 && x < image.width && y >= 0 && y < image.height);
+    return pixel_at(image, x, y);
+}
+
 int count_rgba(phong_image image, uint32_t rgba) {
     int count = 0;
     for (int i = 0; i < image.width * image.height; i++)

@@ -9,6 +9,8 @@ enum { RED, GREEN, BLUE, ALPHA };
 const uint8_t *pixel_at(phong_image image, int x, int y);
 /* As 0xrrggbbaa. */
 uint32_t rgba_at(phong_image image, int x, int y);
+/* Where the stage's camera shows a point of its scene. */
+const uint8_t *pixel_showing(const stage *s, phong_image image, vec point);
 int count_rgba(phong_image image, uint32_t rgba);
 int brightest(phong_image image, int channel);
 

@@ -41,6 +41,18 @@ void add_rectangle(model *m, double left, double top, double right, double botto
     POLYGON(m, {left, -top, z}, {left, -bottom, z}, {right, -bottom, z}, {right, -top, z});
 }
 
+void add_box(model *m, vec low, vec high) {
+    static const int faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                    {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    for (int i = 0; i < 6; i++) {
+        vec corners[4];
+        for (int k = 0; k < 4; k++)
+            corners[k] = (vec){faces[i][k] & 1 ? high.x : low.x, faces[i][k] & 2 ? high.y : low.y,
+                               faces[i][k] & 4 ? high.z : low.z};
+        add_polygon(m, corners, 4);
+    }
+}
+
 vec random_vec(uint64_t *seed, double low, double high) {
     const double x = random_between(seed, low, high), y = random_between(seed, low, high);
     return (vec){x, y, random_between(seed, low, high)};

@@ -13,6 +13,9 @@ model *add_floor(stage *s, double half_side, double height, uint32_t cells, uint
 /* Faces +Z. Its sides are in the pixels of use_pixel_camera. */
 void add_rectangle(model *m, double left, double top, double right, double bottom, double z);
 
+/* Six faces, each with vertices of its own. */
+void add_box(model *m, vec low, vec high);
+
 vec random_vec(uint64_t *seed, double low, double high);
 void paint_at_random(model *m, uint64_t seed);
 

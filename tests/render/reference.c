@@ -100,10 +100,14 @@ static hit meet_plane(ray sight, const triangle *t) {
                  .from_behind = (facing < 0) != t->polygon->mirrored};
 }
 
+static bool is_inside(const hit *h) {
+    return h->barycentric.y >= 0 && h->barycentric.z >= 0 &&
+           h->barycentric.y + h->barycentric.z <= 1;
+}
+
 static bool intersect(const reference *r, double x, double y, const triangle *t, hit *h) {
     *h = meet_plane(ray_through(r, x, y), t);
-    if (!(h->barycentric.y >= 0 && h->barycentric.z >= 0 &&
-          h->barycentric.y + h->barycentric.z <= 1))
+    if (!is_inside(h))
         return false;
     const double step = 1e-4;
     const vec right = meet_plane(ray_through(r, x + step, y), t).barycentric;
@@ -125,6 +129,20 @@ static bool is_drawn(const phong_view *view, const hit *h) {
     const bool culled = !is_two_sided(view, h->triangle->polygon);
     return !(culled && h->from_behind) && h->depth > view->camera->near &&
            (view->camera->far == 0 || h->depth < view->camera->far);
+}
+
+/* What the light sees casts a shadow, if it is at least half opaque. A face that the light sees
+ * from behind is one that this ray meets from the front. */
+bool reference_is_shadowed(const reference *r, const hit *from, vec L, double distance) {
+    const double start = 1e-9 * length(minus(from->position, r->view->camera->eye));
+    for (const triangle *t = r->triangles; t < r->triangles + r->triangle_count; t++) {
+        const hit h = meet_plane((ray){from->position, L}, t);
+        if (t != from->triangle && is_inside(&h) && h.depth > start && h.depth < distance &&
+            (h.from_behind || is_two_sided(r->view, t->polygon)) &&
+            opacity_at(&h) * (1 - 0.75 * t->polygon->material->transmission) >= 0.5)
+            return true;
+    }
+    return false;
 }
 
 /* The nearer face wins, then one that faces the camera, then the earlier. */

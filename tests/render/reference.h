@@ -73,6 +73,8 @@ static inline bool is_two_sided(const phong_view *view, const polygon *p) {
 
 void reference_add_mesh(reference *r, const phong_mesh *mesh, const pyramid *maps);
 vec reference_decode(const reference *r, phong_color color);
+/* Whether a ray from a hit meets a surface within a distance. L has unit length. */
+bool reference_is_shadowed(const reference *r, const hit *from, vec L, double distance);
 radiance reference_shade(const reference *r, const hit *h);
 
 void reference_load_maps(const reference *r, const phong_material *m, const phong_image *textures,

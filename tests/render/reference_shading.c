@@ -4,6 +4,7 @@
 /* The material at one pixel, with its maps. */
 typedef struct finish {
     const phong_material *material;
+    const hit *seen; /* where shadows are sampled */
     vec Ke, Kd, Ks, Ia;
     texel decal; /* lies over Kd and the vertex colour */
     double n;
@@ -23,13 +24,19 @@ static vec toward_eye(const reference *r, vec P) {
     return r->view->camera->ortho ? r->back : unit(minus(r->view->camera->eye, P));
 }
 
+static vec position_of(const reference *r, const phong_light *light) {
+    return light->space == PHONG_CAMERA
+               ? plus(r->view->camera->eye, combine(light->position, r->right, r->up, r->back))
+               : light->position;
+}
+
 /* The unit vector L from P toward a light, and the share f of the light that arrives. */
 static double arriving(const reference *r, const phong_light *light, vec P, vec *L) {
-    vec position = light->position, axis = unit(light->direction);
-    if (light->space == PHONG_CAMERA) {
-        position = plus(r->view->camera->eye, combine(position, r->right, r->up, r->back));
+    const vec position = position_of(r, light);
+    vec axis = unit(light->direction);
+    if (light->space == PHONG_CAMERA)
         axis = combine(axis, r->right, r->up, r->back);
-    }
+
     if (light->kind == PHONG_DIRECTIONAL) {
         *L = times(-1, axis);
         return 1;
@@ -42,6 +49,14 @@ static double arriving(const reference *r, const phong_light *light, vec P, vec 
     const double inner = cos(light->inner * DEGREE), outer = cos(light->outer * DEGREE);
     const double t = saturate((-dot(*L, axis) - outer) / (inner - outer));
     return f * t * t;
+}
+
+static bool is_shadowed(const reference *r, const phong_light *light, const hit *h) {
+    vec L;
+    arriving(r, light, h->position, &L);
+    const double distance = length(minus(position_of(r, light), h->position));
+    return r->view->shadows &&
+           reference_is_shadowed(r, h, L, light->kind == PHONG_DIRECTIONAL ? HUGE_VAL : distance);
 }
 
 static vec mix(vec a, vec b, double share) { return plus(times(1 - share, a), times(share, b)); }
@@ -73,6 +88,7 @@ static void apply_workflow(const reference *r, const hit *h, vec vertex_color, f
 static finish finish_at(const reference *r, const hit *h, vec vertex_color) {
     const phong_material *m = h->triangle->polygon->material;
     finish f = {m,
+                h,
                 .Ke = mapped(r, h, m->emissive, PHONG_MAP_EMISSIVE),
                 .Kd = mapped(r, h, m->diffuse, PHONG_MAP_DIFFUSE),
                 .Ks = mapped(r, h, m->specular, PHONG_MAP_SPECULAR),
@@ -108,7 +124,7 @@ static radiance intensity(const reference *r, const finish *k, vertex at, double
         const phong_light *light = &r->view->lights[j];
         vec L;
         const double f = arriving(r, light, at.position, &L);
-        if (dot(N, L) <= 0)
+        if (dot(N, L) <= 0 || is_shadowed(r, light, k->seen))
             continue;
         const vec Ij = times(light->intensity, reference_decode(r, light->color));
         I.body = plus(I.body, times(f * dot(N, L), product(Ij, Kd)));

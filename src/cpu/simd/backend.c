@@ -60,8 +60,8 @@ static bool shade_picture(tile *workspace, const frame *view, const tile_row *ro
     } else if (workspace->fragment_count == 0) {
         return false;
     }
-    for (int pixel = 0; pixel < TILE_PIXELS; pixel += LANES)
-        store_int(workspace->pixels + pixel, splat_int((int32_t)view->view.background_pixel));
+    fill_background(workspace);
+
     take_batches(workspace, layered ? shade_behind : shade_opaque);
     resolve_mixed(workspace);
     copy_out(workspace, image);
@@ -94,5 +94,19 @@ static bool draw_tile(tile *workspace, const frame_set *views, const tile_row *r
     return drawn;
 }
 
-const backend this_backend = {NAME_OF(ISA),   cull_clusters, draw_tile,    light_points,
-                              locate_on_quad, draw_edges,    explain_pixel};
+static void draw_depth(tile *workspace, const frame *view, const tile_row *row, float *map) {
+    workspace->frame = view;
+    draw_opaque(workspace, row);
+    copy_keys(workspace, map);
+    clear_nearest(workspace);
+}
+
+static void draw_ground(tile *workspace, const frame *view) {
+    workspace->frame = view;
+    fill_background(workspace);
+    copy_out(workspace, &workspace->targets->color);
+}
+
+const backend this_backend = {NAME_OF(ISA),   cull_clusters, draw_tile,     light_points,
+                              locate_on_quad, draw_edges,    explain_pixel, draw_depth,
+                              find_occlusion, draw_ground};

@@ -25,8 +25,19 @@ typedef struct shaded_layer {
 
 /* ---- Lights and points ---- */
 
-static void explain_light(const shaded_layer *layer, const light_constants *light,
-                          const surface_point *at, vvec3 Kd, phong_light_working *result) {
+static vfloat shadow_on(const shaded_layer *layer, size_t light) {
+    if (!layer->needs.shadows)
+        return splat(1);
+    receiver shaded;
+    find_receiver(&layer->what, layer->needs, &layer->at, &shaded);
+    return light_reaching(&layer->what.view->effects.shadows[light], &shaded);
+}
+
+static void explain_light(const shaded_layer *layer, size_t index, const surface_point *at,
+                          vvec3 Kd, phong_light_working *result) {
+    const light_constants *light = &layer->what.view->lighting.lights[index];
+    const vfloat shadow = shadow_on(layer, index);
+
     const material_constants *material = layer->what.material;
     const vfloat shininess =
         layer->needs.mode == PHONG_PHONG ? layer->finish.shininess : splat(material->shininess);
@@ -47,7 +58,7 @@ static void explain_light(const shaded_layer *layer, const light_constants *ligh
         .distance = directional ? 0 : dlength(dsub(dvec3_from(light->position), as_vector(at->P))),
         .attenuation = (double)falloff * light->falloff_gain,
         .cone = falloff > 0 && isfinite(falloff) ? with_cone / falloff : 1,
-        .shadow = 1,
+        .shadow = first_lane(shadow),
         .N_dot_L = first_lane(N_dot_L),
         .R_dot_V = 1.0 - first_lane(highlight_versine(PHONG_HIGHLIGHT_PHONG, at, L)),
         .N_dot_H = 1.0 - first_lane(highlight_versine(PHONG_HIGHLIGHT_BLINN, at, L)),
@@ -56,8 +67,8 @@ static void explain_light(const shaded_layer *layer, const light_constants *ligh
 
     reflection alone = {0};
     add_light(&alone, light, material, at, shininess);
-    write_color(mul(Kd, alone.diffuse), result->diffuse);
-    write_color(mul(layer->finish.Ks, alone.specular), result->specular);
+    write_color(scale(mul(Kd, alone.diffuse), shadow), result->diffuse);
+    write_color(scale(mul(layer->finish.Ks, alone.specular), shadow), result->specular);
 }
 
 static void add_terms(phong_terms *sum, const phong_terms *terms, float weight) {
@@ -88,7 +99,7 @@ static bool explain_point(const shaded_layer *layer, const surface_point *at, vv
         mad3(Kd, splat3(material->diffuse_ambient), splat3(material->own_ambient));
     write_color(scale(ambient, layer->finish.occlusion), terms->ambient);
     for (size_t j = 0; j < result->light_count; j++) {
-        explain_light(layer, &lighting->lights[j], at, Kd, &result->lights[j]);
+        explain_light(layer, j, at, Kd, &result->lights[j]);
         for (int i = 0; i < 3; i++) {
             terms->diffuse[i] += result->lights[j].diffuse[i];
             terms->specular[i] += result->lights[j].specular[i];
@@ -114,11 +125,13 @@ static void shade_layer(shaded_layer *layer) {
     layer->finish = surface_of(what->material, layer->needs, &layer->state);
     if (tints_corners(layer) && layer->needs.maps) {
         uv_frame uvs[2];
+        const vfloat occlusion = layer->finish.occlusion;
         layer->finish = plain_surface(what->material, true);
         find_uvs(what, &layer->at, uvs);
         apply_maps(what, uvs, false, &layer->finish);
+        layer->finish.occlusion = occlusion;
     }
-    if (layer->needs.mode != PHONG_PHONG)
+    if (layer->needs.mode != PHONG_PHONG || layer->needs.shadows)
         return;
     face_the_lights(lighting, &layer->state);
     for (size_t i = 0; !what->material->unlit && i < lighting->light_count; i++)
@@ -285,8 +298,8 @@ static bool blend_working(const frame *view, const uint64_t *hits, size_t count,
     }
     memcpy(result->color, &sum, sizeof sum);
     uint32_t pixels[LANES];
-    store_int(pixels, over_background(&view->view, (vvec4){splat(sum[0]), splat(sum[1]),
-                                                           splat(sum[2]), splat(sum[3])}));
+    const vvec4 mean = {splat(sum[0]), splat(sum[1]), splat(sum[2]), splat(sum[3])};
+    store_int(pixels, over_backdrop(&view->view, mean, place));
     memcpy(result->centre, pixels, sizeof result->centre);
     return true;
 }

@@ -69,7 +69,7 @@ KERNEL void shade_strip(tile *workspace, const batch *alike, shading_needs needs
                fragment_centres(workspace, own, is_whole(view, own)), &at);
         begin_shading(what, needs, &at, &states[v]);
     }
-    const bool lights_pixels = needs.mode == PHONG_PHONG && !material->unlit;
+    const bool lights_pixels = awaits_lights(material, needs);
     for (size_t v = 0; lights_pixels && v < some.vectors; v++)
         face_the_lights(&view->lighting, &states[v]);
     for (size_t i = 0; lights_pixels && i < view->lighting.light_count; i++) {
@@ -94,8 +94,8 @@ KERNEL void shade_strip(tile *workspace, const batch *alike, shading_needs needs
 static void shade_batch(tile *workspace, const batch *alike, size_t begin, size_t end,
                         bool layered) {
     const shading_needs needs = needs_of(&alike->what);
-    const bool plain =
-        needs.mode == PHONG_PHONG && !needs.colors && !needs.quads && !needs.maps && !layered;
+    const bool plain = needs.mode == PHONG_PHONG && !needs.colors && !needs.quads && !needs.maps &&
+                       !layered && !needs.shadows && !needs.occlusion;
     for (size_t first = begin; plain && first < end; first += STRIP)
         shade_strip(workspace, alike, (shading_needs){PHONG_PHONG}, first, end - first, false);
     for (size_t first = begin; !plain && first < end; first += STRIP)
@@ -117,8 +117,9 @@ void resolve_mixed(tile *workspace) {
     for (size_t first = 0; first < count; first += LANES) {
         const vvec4 sum =
             gather_records((const float *)workspace->sums, 4, workspace->mixed + first);
+        const vvec2 place = pixel_centres(workspace, load_int(workspace->mixed + first));
         write_pixels(workspace, workspace->mixed + first, count - first,
-                     over_background(view, sum));
+                     over_backdrop(view, sum, place));
     }
     for (size_t i = 0; i < count; i++)
         workspace->sums[workspace->mixed[i]] = (float4){0};

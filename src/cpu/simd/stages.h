@@ -101,6 +101,12 @@ void draw_edges(tile *workspace, const frame *centres, const tile_row *row) PER_
 bool explain_pixel(tile *workspace, const frame *view, const tile_row *row, int x, int y,
                    phong_pixel_working *result) PER_ISA(explain_pixel);
 
+/* effects.c: copies the keys of a tile of one sample to their place in a map. */
+void copy_keys(const tile *workspace, float *map) PER_ISA(copy_keys);
+void find_occlusion(const horizon_search *search, int row, float *result) PER_ISA(find_occlusion);
+/* Gives each of the tile's pixels the background, with the ground's shadow. */
+void fill_background(tile *workspace) PER_ISA(fill_background);
+
 /* probes.c */
 void light_points(const lighting_constants *lighting, const material_constants *material,
                   const probe *probes, size_t count, phong_terms *terms) PER_ISA(light_points);
@@ -123,6 +129,11 @@ KERNEL vvec2 pixel_corners(const tile *workspace, vint spots) {
     return (vvec2){to_float((spots & (TILE - 1)) + workspace->x) - 0.5F * (float)view->width,
                    to_float((spots >> TILE_BITS & (TILE - 1)) + workspace->y) -
                        0.5F * (float)view->height};
+}
+
+KERNEL vvec2 pixel_centres(const tile *workspace, vint spots) {
+    const vvec2 corner = pixel_corners(workspace, spots);
+    return (vvec2){corner.x + 0.5F, corner.y + 0.5F};
 }
 
 /* A pixel's transmittances come in fours. */
