@@ -105,6 +105,7 @@ if(PHONG_FILES)
   add_executable(command ${command_sources})
   target_link_libraries(command PRIVATE phong_static)
   set_target_properties(command PROPERTIES OUTPUT_NAME phong)
+  include(cmake/quick_start.cmake)
 endif()
 
 include(cmake/install.cmake)

@@ -2,6 +2,7 @@
 #include "batch.h"
 #include "commands.h"
 #include "generate.h"
+#include "heap.h"
 #include "help.h"
 #include "job/job.h"
 #include "job/suggest.h"
@@ -39,6 +40,8 @@ static phong_status read_command_line(int count, char **words, job_command *comm
 }
 
 static phong_status run_command(const job_options *options, phong_error *error) {
+    if (options->command != JOB_BATCH)
+        ph_prepare_heap();
     if (options->command == JOB_INFO)
         return ph_run_info(options, stdout, error);
     if (options->command == JOB_EXPLAIN)

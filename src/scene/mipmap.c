@@ -78,14 +78,45 @@ static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, in
     return texel;
 }
 
+/* Four texels of equal weight, which is the usual case. */
+static inline uint32_t plain_mean(const tables *lookup, const uint32_t *upper,
+                                  const uint32_t *lower) {
+    const uint8_t *first = (const uint8_t *)upper, *second = (const uint8_t *)lower;
+    const float *light = lookup->light;
+    uint32_t texel = (uint32_t)(first[3] + first[7] + second[3] + second[7] + 2) / 4 << 24;
+    for (int channel = 0; channel < 3; channel++) {
+        const float sum = light[first[channel]] + light[first[4 + channel]] +
+                          light[second[channel]] + light[second[4 + channel]];
+        texel |= byte_of(lookup, 0.25F * sum) << 8 * channel;
+    }
+    return texel;
+}
+
+static void shrink_even_row(const level_job *job, int32_t y, uint32_t *row) {
+    const uint32_t *upper = job->from.texels + (ptrdiff_t)2 * y * job->from.width,
+                   *lower = upper + job->from.width;
+    for (int32_t x = 0; x < job->to.width; x++, upper += 2, lower += 2) {
+        const uint32_t changes =
+            (upper[0] ^ upper[1]) | (upper[0] ^ lower[0]) | (upper[0] ^ lower[1]);
+        if (!changes)
+            row[x] = upper[0];
+        else if (job->weighted && changes >> 24)
+            row[x] = mean_texel(job, x, y, 2, 2);
+        else
+            row[x] = plain_mean(job->lookup, upper, lower);
+    }
+}
+
 static void shrink_rows(void *context, size_t begin, size_t end) {
     const level_job job = *(const level_job *)context;
     const int across = taps_for(job.from.width), down = taps_for(job.from.height);
     for (int32_t y = (int32_t)begin; y < (int32_t)end; y++) {
         uint32_t *row = (uint32_t *)job.to.texels + (ptrdiff_t)y * job.to.width;
-        for (int32_t x = 0; x < job.to.width; x++) /* the usual case gets constants to unroll by */
-            row[x] = across == 2 && down == 2 ? mean_texel(&job, x, y, 2, 2)
-                                              : mean_texel(&job, x, y, across, down);
+        if (across == 2 && down == 2)
+            shrink_even_row(&job, y, row);
+        else
+            for (int32_t x = 0; x < job.to.width; x++)
+                row[x] = mean_texel(&job, x, y, across, down);
     }
 }
 

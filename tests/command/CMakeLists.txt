@@ -1,7 +1,8 @@
 pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET libpng jansson)
 add_compile_definitions(PHONG_COMMAND="$<TARGET_FILE:command>")
 add_tests_here(PkgConfig::DECODERS)
-target_link_libraries(test_models PRIVATE fuzz_harness) # which writes 3MF files
+target_link_libraries(test_models PRIVATE fuzz_harness) # which writes 3MF and GLB files
+target_compile_definitions(test_models PRIVATE FUZZ_SEEDS="${PROJECT_SOURCE_DIR}/tests/fuzz/seeds")
 add_dependencies(command_helpers command)
 
 # The distribution's OpenCV is for the distribution's Python, which may not be first on the PATH.

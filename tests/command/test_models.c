@@ -148,6 +148,27 @@ TEST(render_draws_the_first_plate_and_info_counts_all) {
     assert_refused(shell("phong render a.3mf --plate 0"), 2, "from 1, or all");
 }
 
+/* The command links their decoders in ways of its own. */
+TEST(compressed_meshes_load_as_in_the_library) {
+    static const char *const SEEDS[] = {FUZZ_SEEDS "/glb/draco", FUZZ_SEEDS "/glb/meshopt"};
+    for (size_t i = 0; i < 2; i++) {
+        const file_bytes seed = read_file(SEEDS[i]);
+        FILE *file = fopen("a.glb", "wb");
+        assert_non_null(file);
+        wrap_glb((word){(const char *)seed.data, seed.size}, ".", file);
+        assert_int_equal(fclose(file), 0);
+        free(seed.data);
+        phong_scene *scene = phong_scene_create();
+        phong_renderer *renderer = phong_renderer_create(NULL, NULL);
+        phong_image image = {0};
+        assert_ok(phong_scene_load(scene, "a.glb", NULL, &error));
+        assert_ok(phong_render(renderer, scene, &(phong_view){64, 64}, &image, &error));
+        assert_int_equal(compare_pictures(image, render("a.glb 2>/dev/null")).largest, 0);
+        phong_renderer_destroy(renderer);
+        phong_scene_destroy(scene);
+    }
+}
+
 TEST(a_model_brings_its_own_lights) {
     write_text(
         "a.gltf",
@@ -185,6 +206,7 @@ int main(void) {
         IN_FOLDER(strict_makes_a_warning_an_error),
         IN_FOLDER(asset_root_widens_where_side_files_may_be),
         IN_FOLDER(render_draws_the_first_plate_and_info_counts_all),
+        IN_FOLDER(compressed_meshes_load_as_in_the_library),
         IN_FOLDER(a_model_brings_its_own_lights),
         IN_FOLDER(a_plate_of_a_file_that_has_none_is_a_warning),
     };

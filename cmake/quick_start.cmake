@@ -1,0 +1,28 @@
+# Loading shared libraries would take the command longer than loading most models. So Draco and the
+# C++ library are linked into it, and cli/late_libraries.c loads two more only when they are needed.
+# A wheel's libraries must all be named in its programs, and sanitizers replace the C++ allocator.
+option(PHONG_QUICK_START "Link the command for a quick start" ON)
+find_library(DRACO_ARCHIVE libdraco.a HINTS ${FILE_LIBRARIES_LIBRARY_DIRS})
+if(NOT PHONG_QUICK_START OR NOT DRACO_ARCHIVE OR SKBUILD OR PHONG_SANITIZE)
+  return()
+endif()
+
+foreach(name zip meshoptimizer)
+  find_library(LIBRARY_${name} ${name} HINTS ${FILE_LIBRARIES_LIBRARY_DIRS})
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${LIBRARY_${name}} OUTPUT_VARIABLE headers)
+  if(NOT headers MATCHES "SONAME +([^\n]+)")
+    return()
+  endif()
+  string(TOUPPER ${name} name)
+  list(APPEND late_libraries ${name}_LIBRARY="${CMAKE_MATCH_1}")
+endforeach()
+set_property(SOURCE cli/late_libraries.c PROPERTY COMPILE_DEFINITIONS ${late_libraries})
+
+set(linked ${libraries})
+list(FILTER linked EXCLUDE REGEX "draco|stdc\\+\\+")
+set_property(TARGET command PROPERTY LINK_LIBRARIES
+             $<TARGET_FILE:phong_static> ${DRACO_ARCHIVE} ${linked})
+add_dependencies(command phong_static)
+target_link_options(command PRIVATE -static-libstdc++ -static-libgcc
+                    -Wl,--as-needed,--gc-sections,--exclude-libs,ALL)
+set_property(TARGET command PROPERTY LINKER_LANGUAGE CXX)
