@@ -101,7 +101,6 @@ static bool make_map(kept_map *map, size_t index, frame_set *views, const map_to
 
 bool ph_draw_maps(kept_maps *kept, frame_set *views, const map_tools *tools) {
     const effect_plans *planned = &views->planned;
-    effect_constants *constants = &views->color.view.effects;
     if (planned->map_count > kept->count && !RESIZE(kept->items, planned->map_count))
         return false;
     while (kept->count < planned->map_count)
@@ -112,12 +111,7 @@ bool ph_draw_maps(kept_maps *kept, frame_set *views, const map_tools *tools) {
             continue;
         if (!ph_same_map(&map->drawn, &planned->maps[i]) && !make_map(map, i, views, tools))
             return false;
-        if (i == OCCLUSION_MAP)
-            constants->occlusion.keys = map->texels;
-        else if (i == GROUND_MAP)
-            constants->ground.darkness = map->texels;
-        else
-            planned->shadows[i - FIRST_SHADOW_MAP].map.keys = map->texels;
+        ph_use_map(planned, &views->color, i, map->texels);
     }
     return true;
 }

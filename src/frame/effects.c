@@ -65,6 +65,15 @@ bool ph_same_map(const map_plan *a, const map_plan *b) {
     return same;
 }
 
+void ph_use_map(const effect_plans *planned, frame *color, size_t index, const float *texels) {
+    if (index == OCCLUSION_MAP)
+        color->view.effects.occlusion.keys = texels;
+    else if (index == GROUND_MAP)
+        color->view.effects.ground.darkness = texels;
+    else
+        planned->shadows[index - FIRST_SHADOW_MAP].map.keys = texels;
+}
+
 bool ph_effects_plan(effect_plans *planned, frame *color, const phong_view *view) {
     const size_t lights = view->shadows ? color->view.lighting.light_count : 0;
     planned->map_count = 0;

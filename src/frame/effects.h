@@ -43,6 +43,9 @@ void ph_effects_free(effect_plans *planned);
 bool ph_effects_frame(effect_plans *planned, const frame *color, const map_plan *plan, int face,
                       pool *workers);
 
+/* Points the colour frame at what a device has made of the map at index. */
+void ph_use_map(const effect_plans *planned, frame *color, size_t index, const float *texels);
+
 bool ph_same_map(const map_plan *a, const map_plan *b);
 
 static inline size_t texels_of(const map_plan *plan) {
