@@ -40,30 +40,33 @@ typedef struct level_job {
     const tables *lookup;
     mip_level from, to;
     bool weighted;
+    bool is_linear; /* a byte is in proportion to its light */
     float steepest; /* of heights */
 } level_job;
 
 /* Texels 2i, 2i + 1 and, if there is an odd number, 2i + 2 make texel i of the next level. */
-static inline float tap_weight(int32_t size, int32_t i, int tap) {
+typedef struct taps {
+    int count;
+    float weights[3];
+} taps;
+
+static inline taps taps_at(int32_t size, int32_t i) {
     if (size == 1 || size % 2 == 0)
-        return size == 1 ? 1 : 0.5F;
-    const int32_t half = size / 2, shares[3] = {half - i, half, i + 1};
-    return (float)shares[tap] / (float)size;
+        return size == 1 ? (taps){1, {1}} : (taps){2, {0.5F, 0.5F}};
+    const int32_t half = size / 2;
+    const float4 shares = (float4){(float)(half - i), (float)half, (float)(i + 1)} / (float)size;
+    return (taps){3, {shares[0], shares[1], shares[2]}};
 }
 
-static int taps_for(int32_t size) { return size == 1 ? 1 : 2 + size % 2; }
-
-static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, int across,
-                                  int down) {
+static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, taps across,
+                                  taps down) {
     const float *light = job->lookup->light;
     float4 sum = {0};
     float alpha = 0;
-    for (int j = 0; j < down; j++)
-        for (int i = 0; i < across; i++) {
+    for (int j = 0; j < down.count; j++)
+        for (int i = 0; i < across.count; i++) {
             const uint32_t texel = job->from.texels[(2 * y + j) * job->from.width + 2 * x + i];
-            const float area = across == 2 && down == 2 ? 0.25F
-                                                        : tap_weight(job->from.width, x, i) *
-                                                              tap_weight(job->from.height, y, j);
+            const float area = across.weights[i] * down.weights[j];
             /* Where all are clear, the colours still count a little. */
             const float weight = job->weighted ? area * ((float)(texel >> 24) + 1e-3F) : area;
             sum += weight * (float4){light[texel & 255], light[texel >> 8 & 255],
@@ -92,31 +95,67 @@ static inline uint32_t plain_mean(const tables *lookup, const uint32_t *upper,
     return texel;
 }
 
+/* With two channels in each word, and no branch, so that compilers use vectors. */
+static void average_bytes(const uint32_t *upper, const uint32_t *lower, size_t count,
+                          uint32_t *restrict row) {
+    for (size_t x = 0; x < count; x++) {
+        const uint32_t texels[] = {upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]},
+                       mask = 0x00ff00ff;
+        uint32_t even = 0x00020002, odd = even;
+        for (int i = 0; i < 4; i++) {
+            even += texels[i] & mask;
+            odd += texels[i] >> 8 & mask;
+        }
+        row[x] = (even >> 2 & mask) | (odd >> 2 & mask) << 8;
+    }
+}
+
 static void shrink_even_row(const level_job *job, int32_t y, uint32_t *row) {
     const uint32_t *upper = job->from.texels + (ptrdiff_t)2 * y * job->from.width,
                    *lower = upper + job->from.width;
+    if (job->is_linear && !job->weighted) {
+        average_bytes(upper, lower, (size_t)job->to.width, row);
+        return;
+    }
     for (int32_t x = 0; x < job->to.width; x++, upper += 2, lower += 2) {
         const uint32_t changes =
             (upper[0] ^ upper[1]) | (upper[0] ^ lower[0]) | (upper[0] ^ lower[1]);
         if (!changes)
             row[x] = upper[0];
         else if (job->weighted && changes >> 24)
-            row[x] = mean_texel(job, x, y, 2, 2);
+            row[x] = mean_texel(job, x, y, taps_at(2, 0), taps_at(2, 0));
         else
             row[x] = plain_mean(job->lookup, upper, lower);
     }
 }
 
+static inline bool is_uniform(const mip_level *level, int32_t x, int32_t y, int across, int down) {
+    const uint32_t *first = level->texels + (ptrdiff_t)2 * y * level->width + (ptrdiff_t)2 * x;
+    uint32_t changes = 0;
+    for (int j = 0; j < down; j++)
+        for (int i = 0; i < across; i++)
+            changes |= first[j * level->width + i] ^ *first;
+    return !changes;
+}
+
+static void shrink_odd_row(const level_job *job, int32_t y, uint32_t *row) {
+    const taps down = taps_at(job->from.height, y);
+    for (int32_t x = 0; x < job->to.width; x++) {
+        const taps across = taps_at(job->from.width, x);
+        row[x] = is_uniform(&job->from, x, y, across.count, down.count)
+                     ? job->from.texels[2 * y * job->from.width + 2 * x]
+                     : mean_texel(job, x, y, across, down);
+    }
+}
+
 static void shrink_rows(void *context, size_t begin, size_t end) {
     const level_job job = *(const level_job *)context;
-    const int across = taps_for(job.from.width), down = taps_for(job.from.height);
     for (int32_t y = (int32_t)begin; y < (int32_t)end; y++) {
         uint32_t *row = (uint32_t *)job.to.texels + (ptrdiff_t)y * job.to.width;
-        if (across == 2 && down == 2)
+        if (job.from.width % 2 == 0 && job.from.height % 2 == 0)
             shrink_even_row(&job, y, row);
         else
-            for (int32_t x = 0; x < job.to.width; x++)
-                row[x] = mean_texel(&job, x, y, across, down);
+            shrink_odd_row(&job, y, row);
     }
 }
 
@@ -203,8 +242,12 @@ built_mipmap *ph_mipmap_build(const texture *picture, texture_use use, float gam
     for (int i = converts ? 0 : 1; i < plan.level_count; i++) {
         result->levels[i].texels = next;
         next += padded_texels(plan.levels[i]);
-        level_job job = {&lookup, i > 0 ? result->levels[i - 1] : picture->full, result->levels[i],
-                         plan.weighted, steepest};
+        level_job job = {&lookup,
+                         i > 0 ? result->levels[i - 1] : picture->full,
+                         result->levels[i],
+                         plan.weighted,
+                         gamma == PHONG_GAMMA_NONE,
+                         steepest};
         run_rows(workers, i > 0 ? shrink_rows : heights_to_normals, &job);
     }
     return built;
