@@ -552,8 +552,8 @@ typedef struct phong_pixel_working {
     size_t layer_count; /* from the front; 0 on the background, and over 1 only with blending */
     phong_layer_working *layers;
     float color[4];      /* the sum of seen times color, before the background */
-    uint8_t centre[4];   /* that over the background, encoded */
-    uint8_t rendered[4]; /* the picture's. Only several samples, edges or a ground make it differ */
+    uint8_t centre[4];   /* that over the background and any ground, encoded */
+    uint8_t rendered[4]; /* the picture's. Only several samples or edges make it differ */
 } phong_pixel_working;
 
 /* Draws the view, and works out the centre of the pixel x from the left and y from the top. */

@@ -1,6 +1,6 @@
 /* What building and drawing a scene do when memory runs out, and how little a warm frame needs. */
 #include "allocator/failing.h"
-#include "stage.h"
+#include "pictures.h"
 
 enum { SIZE = 80 };
 
@@ -56,6 +56,29 @@ STAGE_TEST(each_failure_is_an_error_or_changes_nothing) {
     assert_true(errors > 40);
 }
 
+STAGE_TEST(so_is_each_failure_in_explaining_a_pixel_with_edges) {
+    set_busy_scene(s);
+    s->view.edges = PHONG_EDGES_POLYGON;
+    const phong_image expected = draw(s);
+    bool reached = true;
+    for (long number = 1; reached; number++) {
+        phong_renderer *renderer = phong_renderer_create(&s->options, NULL);
+        phong_pixel_working working;
+        build_scene(s);
+        fail_allocation(number);
+        const phong_status status =
+            phong_explain_pixel(renderer, s->scene, &s->view, SIZE / 2, SIZE / 2, &working, NULL);
+        reached = stop_failing();
+        if (status == PHONG_OK)
+            assert_memory_equal(working.rendered, pixel_at(expected, SIZE / 2, SIZE / 2), 4);
+        else
+            assert_true(reached && status == PHONG_ERROR_MEMORY);
+        assert_int_equal(working.layer_count > 0, status == PHONG_OK);
+        phong_pixel_working_free(&working);
+        phong_renderer_destroy(renderer);
+    }
+}
+
 STAGE_TEST(a_warm_frame_allocates_nothing) {
     set_busy_scene(s);
     const phong_scene *scene = build_scene(s);
@@ -72,6 +95,7 @@ STAGE_TEST(a_warm_frame_allocates_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(each_failure_is_an_error_or_changes_nothing),
+        stage_test(so_is_each_failure_in_explaining_a_pixel_with_edges),
         stage_test(a_warm_frame_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

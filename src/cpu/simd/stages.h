@@ -107,6 +107,10 @@ void find_occlusion(const horizon_search *search, int row, float *result) PER_IS
 /* Gives each of the tile's pixels the background, with the ground's shadow. */
 void fill_background(tile *workspace) PER_ISA(fill_background);
 
+/* explain_layer.c: place is in pixels from the picture's centre. False when memory runs out. */
+bool explain_layer(const frame *view, uint32_t id, vvec2 place, phong_layer_working *result)
+    PER_ISA(explain_layer);
+
 /* probes.c */
 void light_points(const lighting_constants *lighting, const material_constants *material,
                   const probe *probes, size_t count, phong_terms *terms) PER_ISA(light_points);
