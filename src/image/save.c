@@ -1,38 +1,32 @@
-#include "base/gamma.h"
+#include "image/save.h"
+
 #include "frame/lights.h"
 #include "image/animation.h"
 #include "image/encoders.h"
 #include "image/grid.h"
 
-/* Blends in linear light, as the renderer would with a white background. */
-static uint8_t over_white(uint8_t value, uint8_t alpha, float gamma) {
-    if (alpha == 0 || alpha == UINT8_MAX)
-        return alpha ? value : UINT8_MAX;
-    const double light = 1 - alpha / 255.0 * (1 - gamma_decode(value / 255.0, gamma));
-    return (uint8_t)lround(255 * gamma_encode(light, gamma));
-}
-
 static phong_status encode_over_white(const phong_image *image, const image_encoding *encoding,
-                                      byte_buffer *file, phong_error *error) {
+                                      pool *workers, byte_buffer *file, phong_error *error) {
     const size_t row_bytes = 4 * (size_t)image->width;
     const phong_image flat = {ph_alloc((size_t)image->height, row_bytes), image->width,
                               image->height};
     if (!flat.pixels)
         return FAIL_MEMORY(error);
-    for (size_t y = 0; y < (size_t)image->height; y++) {
-        const uint8_t *row = image_row(image, y);
-        for (size_t i = 0; i < row_bytes; i++) /* i | 3 is the pixel's alpha */
-            flat.pixels[y * row_bytes + i] = over_white(row[i], row[i | 3], encoding->gamma);
-    }
-    const phong_status status = ph_encode_image(&flat, encoding, NULL, file, error);
+    memset(flat.pixels, UINT8_MAX, (size_t)image->height * row_bytes);
+    phong_status status =
+        phong_composite(NULL, image, encoding->gamma, &(phong_backdrop){flat.pixels}, error);
+    if (status == PHONG_OK)
+        status = ph_encode_image(&flat, encoding, workers, file, error);
     free(flat.pixels);
     return status;
 }
 
 static phong_status write_image(const phong_image *image, const image_encoding *encoding,
-                                output_file *output, byte_buffer *file, phong_error *error) {
-    TRY(ph_format_has_alpha(encoding->format) ? ph_encode_image(image, encoding, NULL, file, error)
-                                              : encode_over_white(image, encoding, file, error));
+                                pool *workers, output_file *output, byte_buffer *file,
+                                phong_error *error) {
+    TRY(ph_format_has_alpha(encoding->format)
+            ? ph_encode_image(image, encoding, workers, file, error)
+            : encode_over_white(image, encoding, workers, file, error));
     TRY(ph_output_write(output, file->data, file->size, error));
     return ph_output_commit(output, error);
 }
@@ -58,22 +52,26 @@ static phong_status check_images(const phong_image *images, size_t count, image_
     return PHONG_OK;
 }
 
+phong_status ph_save_image(const phong_image *image, const image_encoding *encoding, pool *workers,
+                           const char *path, phong_error *error) {
+    TRY(ph_check_gamma(encoding->gamma, error));
+    TRY(check_images(image, 1, encoding->format, error));
+    output_file output;
+    TRY(ph_output_open(&output, path, error));
+    byte_buffer file = {0};
+    const phong_status status = write_image(image, encoding, workers, &output, &file, error);
+    ph_output_discard(&output);
+    free(file.data);
+    return status;
+}
+
 phong_status phong_image_save(const phong_image *image, float gamma, const char *path,
                               phong_error *error) {
     if (!image || !image->pixels || !path)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "saving needs pixels and a path");
-    TRY(ph_check_gamma(gamma, error));
     image_encoding encoding = {.gamma = gamma};
     TRY(ph_format_of_path(path, &encoding.format, error));
-    TRY(check_images(image, 1, encoding.format, error));
-
-    output_file output;
-    TRY(ph_output_open(&output, path, error));
-    byte_buffer file = {0};
-    const phong_status status = write_image(image, &encoding, &output, &file, error);
-    ph_output_discard(&output);
-    free(file.data);
-    return status;
+    return ph_save_image(image, &encoding, NULL, path, error);
 }
 
 static phong_status write_animation(animation *movie, const phong_image *frames, pool *workers,
