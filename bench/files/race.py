@@ -159,7 +159,7 @@ def main() -> None:
         models = {}
         for kind in KINDS:
             if re.search(arguments.only, name_of(kind)):
-                place = work / name_of(kind)
+                place = work / str(len(models))  # F3D's command would split a path at its commas
                 models[name_of(kind)] = place / folders.write_mixed(place, [kind])[0]
         models |= {name: path for name, path in given.items() if re.search(arguments.only, name)}
         if not models:

@@ -47,7 +47,7 @@ def type_lines(shell, setup):
     child, terminal = pty.fork()
     if child == 0:
         os.execvpe(shell[0], shell, {**os.environ, "TERM": "dumb", "HOME": str(Path.cwd())})
-    os.write(terminal, f"{setup}; PS1=rea''dy; phong() {{ echo \"<\"phong $*\">\"; }}\n".encode())
+    os.write(terminal, f'{setup}; PS1=rea\'\'dy; phong() {{ echo "<"phong $*">"; }}\n'.encode())
     read_until(terminal, "ready")
     for typed in CASES:
         os.write(terminal, f"{typed}\t\n".encode())
