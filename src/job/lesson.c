@@ -122,8 +122,8 @@ static phong_status plan_attenuation(phong_renderer *renderer, const phong_scene
         phong_light *light = &result->lights[i];
         *light = lamp;
         light->kind = i == 3 ? PHONG_SPOT : PHONG_POINT;
-        light->inner = 14;
-        light->outer = 22;
+        light->inner = 25;
+        light->outer = 35;
         light->intensity = pow(nearest, power);
         for (int k = 0; k < 3; k++)
             light->attenuation[k] = k == power;

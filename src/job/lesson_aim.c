@@ -56,13 +56,15 @@ phong_status ph_place_lamp(phong_renderer *renderer, const phong_scene *scene,
             radius = fmax(radius, dlength(dsub(point, centre)));
             height = fmax(height, ddot(dsub(point, centre), toward));
         }
-    *nearest = height + 0.6 * (radius > 0 ? radius : scene->radius);
+    *nearest = height + 0.45 * (radius > 0 ? radius : scene->radius);
     lamp->space = PHONG_CAMERA;
     lamp->position = dstep(centre, toward, *nearest);
     lamp->direction = dscale(toward, -1);
     for (int i = 0; i < seen.count; i++)
-        if (point_at(&seen, i, &point))
-            *nearest = fmin(*nearest, dlength(dsub(point, lamp->position)));
+        if (point_at(&seen, i, &point) && dlength(dsub(point, lamp->position)) < *nearest) {
+            lamp->direction = dsub(point, lamp->position);
+            *nearest = dlength(lamp->direction);
+        }
     return PHONG_OK;
 }
 
@@ -102,8 +104,8 @@ phong_status ph_aim_at_quads(phong_renderer *renderer, const phong_scene *scene,
     TRY(phong_render_views(renderer, scene, views, pair, 2, error));
     TRY(ph_camera_pose(scene, view->camera, (double)view->width / view->height, &whole, error));
 
-    /* About five polygons across, if they are spread evenly over a ball. */
-    const double zoom = fmin(fmax(sqrt((double)phong_scene_describe(scene).polygons) / 8, 1), 16);
+    /* A few polygons across, if they are spread evenly over a ball. */
+    const double zoom = fmin(fmax(sqrt((double)phong_scene_describe(scene).polygons) / 4, 1), 16);
     double middle[2];
     find_difference(pair, middle);
     for (int axis = 0; axis < 2; axis++) /* from the camera's axis, and within the picture */

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 
-/* Puts a lamp close to what the view shows, above it and to the left, and aims it there. nearest
- * gets its distance from the nearest surface. The view has a size and a camera. */
+/* Puts a lamp close to what the view shows, above it and to the left, and aims it at the
+ * nearest surface, whose distance it gives. The view has a size and a camera. */
 phong_status ph_place_lamp(phong_renderer *renderer, const phong_scene *scene,
                            const phong_view *view, phong_light *lamp, double *nearest,
                            phong_error *error);
