@@ -42,15 +42,19 @@ def looking_from(eye: NDArray[np.float64]) -> NDArray[np.float64]:
     return pose
 
 
+def add_lights(scene: pyrender.Scene, camera: pyrender.Node) -> None:
+    for source, intensity in LIGHTS:
+        light = pyrender.DirectionalLight(intensity=np.pi * intensity)
+        scene.add(light, pose=looking_from(np.array(source)), parent_node=camera)
+
+
 def draw(model: Path, folder: Path, views: int = VIEWS) -> None:
     """Writes the files that `phong batch` would."""
     scene = pyrender.Scene.from_trimesh_scene(
         trimesh.load_scene(model), bg_color=[0.0] * 4, ambient_light=[0.1] * 3
     )
     camera = scene.add(pyrender.PerspectiveCamera(np.radians(FOV), znear=1, zfar=10))
-    for source, intensity in LIGHTS:
-        light = pyrender.DirectionalLight(intensity=np.pi * intensity)
-        scene.add(light, pose=looking_from(np.array(source)), parent_node=camera)
+    add_lights(scene, camera)
 
     folder.mkdir(parents=True, exist_ok=True)
     for view in range(views):

@@ -1,0 +1,48 @@
+"""What Python adds to a call and to a start."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import timeit
+from collections.abc import Callable
+from pathlib import Path
+
+import phong
+
+IMPORT = "import numpy, time; t = time.perf_counter(); import phong; print(time.perf_counter() - t)"
+
+
+def calls() -> dict[str, Callable[[], object]]:
+    """The same as those of calls.c."""
+    scene, renderer = phong.load("@cube"), phong.Renderer(threads=1)
+    camera, lamp = phong.Camera((3, 4, 5)), phong.Light("point", position=(2, 3, 4))
+    return {
+        "`phong.render`, framed": lambda: phong.render(scene, size=32, threads=1),
+        "a renderer and a camera": lambda: renderer.render(scene, camera=camera, size=32),
+        "the same, with two passes and four more options": lambda: renderer.render(
+            scene,
+            camera=camera,
+            size=(32, 32),
+            passes=("color", "depth"),
+            samples=1,
+            shading="flat",
+            background=1,
+            light=lamp,
+        ),
+    }
+
+
+def report(build: Path) -> None:
+    print("\nA warm call on a cube at 32², on one thread, in µs:\n")
+    print("| | C | Python | Python adds |\n|---|---|---|---|")
+    in_c = map(float, subprocess.check_output([build / "bench/phong_bench_calls"]).split())
+    for (name, call), base in zip(calls().items(), in_c, strict=True):
+        took = 1e6 * min(timeit.repeat(call, number=200, repeat=50)) / 200
+        print(f"| {name} | {base:.1f} | {took:.1f} | {took - base:.1f} |")
+
+    with tempfile.TemporaryDirectory() as cache:  # an installed package has its bytecode
+        settings = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+        command = [sys.executable, "-c", IMPORT]
+        seconds = min(float(subprocess.check_output(command, env=settings)) for _ in range(8))
+    print(f"\n`import phong` adds {1e3 * seconds:.1f} ms to `import numpy`.")
