@@ -216,13 +216,13 @@ phong_status phong_scene_load_memory(phong_scene *scene, const void *bytes, size
  * next three calls are cheap enough for every frame, but nothing may be drawing the scene. */
 
 /* Adds an object that shares the meshes of another, and stands where that one was added. */
-phong_status phong_scene_repeat(phong_scene *scene, size_t object, phong_error *error);
+phong_status phong_scene_repeat(phong_scene *scene, size_t number, phong_error *error);
 /* Moves count objects, each from where it was added, by row-major affine 4x4 matrices. */
 phong_status phong_scene_move(phong_scene *scene, size_t first_object, size_t count,
                               const double *transforms, phong_error *error);
 /* Gives new vertices to a mesh that deforms, and so to its repeats. Of given, it reads only the
  * vertex count, which must be the same, the positions and the normals. */
-phong_status phong_scene_deform(phong_scene *scene, size_t object, const phong_mesh *given,
+phong_status phong_scene_deform(phong_scene *scene, size_t number, const phong_mesh *given,
                                 phong_error *error);
 
 /* The axis that cameras keep upright. The default comes from the first model's format. */
@@ -418,6 +418,8 @@ typedef struct phong_passes {
     float *depth;       /* along the camera's axis; 0 where empty */
     uint8_t *mask;      /* 255, or 0 where empty */
     int32_t *id;        /* the instance, and its face in the file's order; -1, -1 where empty */
+    /* Once another thread or a signal handler sets this, the rest of the view is left undrawn. */
+    const volatile int *stop;
 } phong_passes;
 
 /* Draws count views, each into its own passes. */

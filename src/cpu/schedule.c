@@ -72,6 +72,8 @@ static void draw_task(void *context, size_t index, int thread) {
     const int columns = tiles_across(view->width);
     const int row = (int)index / columns, column = (int)index % columns;
     const row_bin *bin = &job->sorted->rows[row];
+    if (job->targets->stop && __atomic_load_n(job->targets->stop, __ATOMIC_RELAXED))
+        return;
     if (column >= bin->first_column && column <= bin->last_column) {
         draw_tile(job, &bin->clusters, pixels_of(view, row, column, column), &job->tiles[thread]);
     } else if (column == 0 || (column == columns - 1 && bin->last_column >= 0)) {
