@@ -1,5 +1,5 @@
-/* What shadows, occlusion and the ground cost, in plain frames of a scanned mesh at the default
- * settings. Usage: phong_bench_effects [MODEL] */
+/* What shadows, occlusion, the ground and edges cost, in plain frames of a scanned mesh at the
+ * default settings. Usage: phong_bench_effects [MODEL] */
 #include "../timing.h"
 #include "base/error.h"
 #include "base/memory.h"
@@ -28,6 +28,8 @@ static const effect_case CASES[] = {
     {"`--shadows`, of the studio's three lights", {.shadows = true}},
     {"`--occlusion`", {.occlusion = true}},
     {"`--ground`", {.ground = true}},
+    {"`--edges`", {.edges = PHONG_EDGES_POLYGON}},
+    {"`--edges feature`", {.edges = PHONG_EDGES_FEATURE}},
     {"`--preset product`",
      {.rig = PHONG_RIG_SOFT, .shadows = true, .occlusion = true, .ground = true}}};
 

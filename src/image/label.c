@@ -58,8 +58,10 @@ bool ph_draw_label(const phong_image *image, const label *line) {
     const float scale =
         fminf(stbtt_ScaleForMappingEmToPixels(&font, line->size), line->room / fmaxf(length, 1));
     float x = line->x - (line->centred ? scale * length / 2 : 0);
-    for (const wchar_t *next = line->text; *next; x += scale * advance(&font, next++))
+    for (const wchar_t *next = line->text; *next; next++) {
         if (!draw_character(image, &font, (int)*next, scale, x, line))
             return false;
+        x += scale * advance(&font, next);
+    }
     return true;
 }
