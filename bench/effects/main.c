@@ -70,19 +70,21 @@ static void forget_renderer(void *context) {
     self->renderer = NULL;
 }
 
-/* The effect's frame, and a plain one from the same camera with the default rig. */
+/* The effect's frame, and a plain one with the same light, or else with the default rig. */
 static phong_status time_case(const drawing *base, const effect_case *wanted, motion moves,
                               contender results[2], phong_error *error) {
     const phong_scene_info info = phong_scene_describe(base->scene);
     const dbox bounds = {info.min, info.max};
     drawing both[2] = {*base, *base};
-    both[1].view = wanted->view;
-    both[1].view.light_count = wanted->light_distance > 0;
+
     both[1].moves = moves;
     both[1].light = phong_default_light(wanted->kind);
     both[1].light.direction = dscale(dnormalize((dvec3){0.4, -0.8, -0.5}),
                                      wanted->light_distance * dlength(dbox_half(bounds)));
     both[1].light.position = dsub(dbox_centre(bounds), both[1].light.direction);
+    both[0] = both[1];
+    both[1].view = wanted->view;
+    both[0].view.light_count = both[1].view.light_count = wanted->light_distance > 0;
     for (int i = 0; i < 2; i++)
         results[i] =
             (contender){draw_frame, &both[i], moves == FIRST_FRAME ? forget_renderer : NULL};

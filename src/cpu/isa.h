@@ -54,8 +54,9 @@ typedef struct backend {
                           phong_pixel_working *result);
     /* Writes the tile's depth keys to their place in a map of the frame's size. */
     void (*draw_depth)(tile *workspace, const frame *view, const tile_row *row, float *map);
-    /* Of one row, counted without the margin, as the result is laid out. */
-    void (*find_occlusion)(const horizon_search *search, int row, float *result);
+    /* Searches one row, or smooths it if all have been found. Those arrays have no margin. */
+    void (*find_occlusion)(const horizon_search *search, const float *found, int row,
+                           float *result);
     /* For a tile in which the scene does not show. */
     void (*draw_ground)(tile *workspace, const frame *view);
 

@@ -55,19 +55,32 @@ static bool draw_faces(frame_set *views, const map_plan *plan, const map_tools *
 typedef struct horizon_job {
     const backend *code;
     const horizon_search *search;
+    const float *found;
     float *result;
 } horizon_job;
 
 static void search_rows(void *context, size_t begin, size_t end) {
     const horizon_job *job = context;
     for (size_t row = begin; row < end; row++)
-        job->code->find_occlusion(job->search, (int)row, job->result);
+        job->code->find_occlusion(job->search, job->found, (int)row, job->result);
+}
+
+/* texels holds the result, what the search finds, and the keys, in that order. */
+static void find_occlusion(horizon_search *search, const map_plan *plan, const map_tools *tools,
+                           float *texels) {
+    const size_t rows = (size_t)(plan->height - 2 * search->margin);
+    float *found = texels + texels_of(plan);
+    search->map.keys = found + texels_of(plan);
+    ph_pool_run_ranges(tools->workers, rows, ROWS_AT_A_TIME, search_rows,
+                       &(horizon_job){tools->code, search, NULL, found});
+    ph_pool_run_ranges(tools->workers, rows, ROWS_AT_A_TIME, search_rows,
+                       &(horizon_job){tools->code, search, found, texels});
 }
 
 static size_t floats_for(size_t index, const map_plan *plan) {
     if (index == GROUND_MAP)
         return ground_floats(plan);
-    return (index == OCCLUSION_MAP ? 2 : 1) * texels_of(plan);
+    return (index == OCCLUSION_MAP ? 3 : 1) * texels_of(plan);
 }
 
 /* Leaves what the kernel reads at the start of the map's texels. */
@@ -83,18 +96,13 @@ static bool make_map(kept_map *map, size_t index, frame_set *views, const map_to
     }
     if (!map->texels)
         return false;
-    float *keys = index == OCCLUSION_MAP ? map->texels + texels_of(plan) : map->texels;
+    float *keys = index == OCCLUSION_MAP ? map->texels + 2 * texels_of(plan) : map->texels;
     if (!draw_faces(views, plan, tools, keys))
         return false;
     if (index == GROUND_MAP)
         ph_darken_ground(views->color.scene, plan, keys);
-    if (index == OCCLUSION_MAP) {
-        horizon_search *search = views->planned.search;
-        search->map.keys = keys;
-        ph_pool_run_ranges(tools->workers, (size_t)(plan->height - 2 * search->margin),
-                           ROWS_AT_A_TIME, search_rows,
-                           &(horizon_job){tools->code, search, map->texels});
-    }
+    if (index == OCCLUSION_MAP)
+        find_occlusion(views->planned.search, plan, tools, map->texels);
     map->drawn = *plan;
     return true;
 }

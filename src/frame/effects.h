@@ -1,8 +1,8 @@
 /* The depth maps that a view's shadows, occlusion and ground need, on any device.
  *
  * A device draws each planned map that it does not hold already, and then points the constants at
- * it: a light's shadow at its keys, the occlusion at what search_horizons makes of them, and the
- * ground at what ph_darken_ground does. */
+ * it: a light's shadow at its keys, the occlusion at what search_horizons and then smooth_occlusion
+ * make of them, and the ground at what ph_darken_ground does. */
 #ifndef PHONG_FRAME_EFFECTS_H
 #define PHONG_FRAME_EFFECTS_H
 

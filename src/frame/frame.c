@@ -12,8 +12,7 @@ enum {
     MAX_POINT_SIZE = 1024
 };
 
-static const phong_color DEFAULT_AMBIENT = {0.11F, 0.11F, 0.11F},
-                         SOFT_AMBIENT = {0.34F, 0.34F, 0.34F};
+static const phong_color DEFAULT_AMBIENT = {0.11F, 0.11F, 0.11F}, SOFT_AMBIENT = {0.2F, 0.2F, 0.2F};
 /* Samples may share a shading within this many pixels' widths of each other in depth. */
 static const double CLOSE_PIXELS = 4;
 

@@ -18,7 +18,7 @@ static const double OCCLUDED_HEIGHT = 0.4; /* of the same */
  * a surface no longer counts for it. */
 static const struct {
     float darkness, height;
-} LAYERS[LEVELS] = {{0.16F, 2}, {0.16F, 6}, {0.18F, 20}, {0.26F, 90}};
+} LAYERS[LEVELS] = {{0.2F, 2.5F}, {0.2F, 8}, {0.2F, 28}, {0.3F, 130}};
 
 /* ---- The map, and where the picture shows it ---- */
 

@@ -48,7 +48,9 @@ static const rig_light FIXED[] = {{{-0.1, 0.85, 0.52}, 0.68},
                                   {{0.5, 0.2, -0.84}, 0.42},
                                   {{-0.3, -0.5, -0.8}, 0.18},
                                   {{0.3, -0.8, 0.5}, 0.24}};
-static const rig_light SOFT[] = {{{-0.45, 0.65, 0.61}, 0.55}, {{0.75, 0.05, 0.66}, 0.15}};
+/* A key, a fill by the camera that lifts its shadows and rounds off outlines, and a top light. */
+static const rig_light SOFT[] = {
+    {{-0.55, 0.66, 0.51}, 0.64}, {{0.3, 0, 0.95}, 0.26}, {{0.4, 0.8, -0.45}, 0.14}};
 static const rig_light HEAD[] = {{{0, 0, 1}, 0.9}};
 
 size_t ph_rig_lights(phong_rig rig, dvec3 up, phong_light lights[MAX_RIG_LIGHTS]) {

@@ -5,13 +5,13 @@
 enum {
     FINE_SIDE = 256, /* up to this size of picture, a texel is a pixel; from twice that, two */
     MAX_SIDE = 4096,
-    MIN_REACH = 4,
+    MIN_REACH = HORIZON_PATTERNS,
     WIDEST_VECTOR = 16
 };
 
 static const double RADIUS = 0.28;    /* of the scene's */
 static const double MAX_REACH = 0.25; /* of the picture's side */
-static const double FIRST_STEP = 1.2;
+static const double FIRST_STEP = 2; /* texels; what is smaller would flicker */
 
 /* Steps grow geometrically, and each direction's are staggered, so that no two see an edge at the
  * same distance. */

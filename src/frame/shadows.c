@@ -6,13 +6,13 @@
 enum {
     MIN_SIDE = 32,
     MAX_SIDE = 4096,
-    SOFT_BLOCKS = 3,
+
     MAX_TEXELS = 1 << 26 /* about, for all lights together */
 };
 
 static const double MAX_TANGENT = 1.75;  /* of half a frustum's angle; past it, a cube serves */
 static const double CUBE_SHARE = 0.75;   /* of the side that one map would have */
-static const double SOFT_SHARE = 0.4;    /* the same, for the soft rig */
+static const double SOFT_SHARE = 0.5;    /* the same, for the soft rig */
 static const double DISTANT_RADII = 300; /* from here on, a light casts shadows as a sun would */
 
 /* What one map is fitted to. */
@@ -114,15 +114,15 @@ static double close_up_factor(const frame *color) {
 
 /* A rig stands outside the model, so from within, its shadows would leave nothing lit. The soft
  * rig's lights are wide, and only its first is strong enough to show one. */
-static int filter_blocks(const frame *color, size_t light) {
+static shadow_kind kind_of_shadow(const frame *color, size_t light) {
     const dvec3 eye = color->camera.eye;
     if (light >= color->rig_light_count)
-        return 1;
+        return SHADOW_SHARP;
     if (dbox_holds(color->scene->bounds, (dbox){eye, eye}))
-        return 0;
+        return SHADOW_OF_OCCLUSION;
     if (color->rig != PHONG_RIG_SOFT)
-        return 1;
-    return light == 0 ? SOFT_BLOCKS : 0;
+        return SHADOW_SHARP;
+    return light == 0 ? SHADOW_SOFT : SHADOW_OF_OCCLUSION;
 }
 
 void ph_plan_shadows(effect_plans *planned, frame *color) {
@@ -136,15 +136,15 @@ void ph_plan_shadows(effect_plans *planned, frame *color) {
     for (size_t i = 0; i < count; i++) {
         shadow_constants *shadow = &planned->shadows[i];
         map_plan *plan = &planned->maps[FIRST_SHADOW_MAP + i];
-        *shadow = (shadow_constants){.blocks = filter_blocks(color, i)};
-        if (shadow->blocks == 0)
+        *shadow = (shadow_constants){kind_of_shadow(color, i)};
+        if (shadow->kind == SHADOW_OF_OCCLUSION)
             continue;
-        const double side =
-            picture * close_up_factor(color) * (shadow->blocks > 1 ? SOFT_SHARE : 1);
+        const bool soft = shadow->kind == SHADOW_SOFT;
+        const double side = picture * close_up_factor(color) * (soft ? SOFT_SHARE : 1);
         fit_map(&(fitting){color->scene, &color->sources[i], fmax(fmin(side, most), MIN_SIDE),
-                           shadow->blocks * FILTER_BLOCK},
+                           soft ? SOFT_FILTER : FILTER_BLOCK},
                 plan);
         shadow->map = ph_map_constants(color, plan);
-        color->view.effects.shadows = planned->shadows;
     }
+    color->view.effects.shadows = planned->shadows;
 }

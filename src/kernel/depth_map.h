@@ -11,9 +11,10 @@
 /* A point on which shadows fall, in view space. */
 typedef struct receiver {
     vvec3 P;
-    vvec3 N;      /* the unit shading normal, before normal maps */
-    vvec3 plane;  /* the unit normal of the triangle */
-    vfloat bulge; /* how far the smooth surface that the normals describe lies above P */
+    vvec3 N;         /* the unit shading normal, before normal maps */
+    vvec3 plane;     /* the unit normal of the triangle */
+    vfloat bulge;    /* how far the smooth surface that the normals describe lies above P */
+    vfloat openness; /* the share of the sky that nothing near hides; 1 without occlusion */
 } receiver;
 
 /* Depths are in texels, and grow toward the map's eye. */

@@ -9,7 +9,7 @@
 enum {
     CUBE_FACES = 6,
     FILTER_BLOCK = 4, /* maps are filtered in squares of this many texels a side */
-    MAX_FILTER_BLOCKS = 3
+    SOFT_FILTER = 3 * FILTER_BLOCK
 };
 
 typedef struct depth_map {
@@ -22,13 +22,19 @@ typedef struct depth_map {
     bool ortho, cube;
 } depth_map;
 
+typedef enum shadow_kind {
+    SHADOW_SHARP,
+    SHADOW_SOFT,
+    SHADOW_OF_OCCLUSION /* the light is so wide that it needs no map */
+} shadow_kind;
+
 typedef struct shadow_constants {
+    shadow_kind kind;
     depth_map map;
-    int blocks; /* across the filter; 0 if the light casts no shadow */
 } shadow_constants;
 
-/* Even and odd rows search in different directions, which the look-up averages. */
-enum { HORIZON_PATTERNS = 2, HORIZON_DIRECTIONS = 16, HORIZON_STEPS = 8 };
+/* Rows take turns to search by different patterns, and are then averaged. */
+enum { HORIZON_PATTERNS = 8, HORIZON_DIRECTIONS = 16, HORIZON_STEPS = 8 };
 
 typedef struct horizon_step {
     int32_t offset; /* in the map's array */

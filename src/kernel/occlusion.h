@@ -59,11 +59,17 @@ KERNEL vfloat find_horizon(const horizon_origin *from, const horizon_ray *ray, v
     return level + highest;
 }
 
-/* The keys of LANES texels from (x, y) on, with their occlusion in their low bytes. */
+/* x and y leave out the margin. */
+KERNEL const float *keys_at(const horizon_search *search, int x, int y) {
+    return search->map.keys + (ptrdiff_t)(y + search->margin) * search->map.width + x +
+           search->margin;
+}
+
+/* The occlusion of LANES texels from (x, y) on, by their row's pattern. */
 KERNEL vfloat search_horizons(const horizon_search *search, int x, int y) {
     const depth_map *map = &search->map;
     horizon_origin from;
-    from.keys = map->keys + (ptrdiff_t)y * map->width + x;
+    from.keys = keys_at(search, x, y);
     from.key = load(from.keys);
     const vmask covered = less(splat(0), from.key);
     if (!any(covered))
@@ -86,15 +92,41 @@ KERNEL vfloat search_horizons(const horizon_search *search, int x, int y) {
         whole += sky_above(level, -slope);
         open += sky_above(find_horizon(&from, ray, level), -slope);
     }
-    const vint occlusion = round_to_int(saturate(1.0F - open / whole) * (float)OCCLUSION_LEVELS);
-    return keep(covered, from_bits((bits_of(from.key) & ~OCCLUSION_LEVELS) | occlusion));
+    return keep(covered, saturate(1.0F - open / whole));
 }
 
-/* Under a tent four texels wide, even and odd rows always weigh the same. */
+/* The keys of the same texels, with their occlusion in their low bytes. That is the mean of what
+ * was found above and below on the same surface, under a tent that weighs all patterns alike. */
+KERNEL vfloat smooth_occlusion(const horizon_search *search, const float *found, int x, int y) {
+    const depth_map *map = &search->map;
+    const int width = map->width - 2 * search->margin, height = map->height - 2 * search->margin;
+    const float *keys = keys_at(search, x, y);
+    const vfloat key = load(keys), per_key = keys_to_depths(map, key);
+    if (!any(less(splat(0), key)))
+        return splat(0);
+    vfloat doubt, sum = splat(0), total = splat(0);
+    const vfloat slope = depth_slope(keys, map->width, per_key, &doubt);
+    for (int dy = 1 - HORIZON_PATTERNS; dy < HORIZON_PATTERNS; dy++) {
+        if (y + dy < 0 || y + dy >= height)
+            continue;
+        const float down = (float)dy;
+        const vfloat off_plane =
+            mad(load(keys + (ptrdiff_t)dy * map->width) - key, per_key, slope * -down);
+        const vfloat weight =
+            maximum(mad(absolute(off_plane), splat(-1 / (0.6F + 0.3F * fabsf(down))), splat(1)),
+                    splat(0)) *
+            (HORIZON_PATTERNS - fabsf(down));
+        sum = mad(load(found + (ptrdiff_t)(y + dy) * width + x), weight, sum);
+        total += weight;
+    }
+    const vint occlusion = round_to_int(saturate(sum / total) * (float)OCCLUSION_LEVELS);
+    return keep(less(splat(0), key), from_bits((bits_of(key) & ~OCCLUSION_LEVELS) | occlusion));
+}
+
 KERNEL vfloat occlusion_weight(vfloat offset) { return 2.0F - absolute(offset); }
 
 /* The mean of the texels that lie on the point's own surface. With none of them, it is 0. */
-KERNEL vfloat look_up_occlusion(const depth_map *map, const receiver *at) {
+KERNEL_CALL vfloat look_up_occlusion(const depth_map *map, const receiver *at) {
     const map_point point =
         find_in_map(map, point_to_map(map, at->P), rotate_to_map(map, at->plane));
     texel_square square;
@@ -130,11 +162,10 @@ KERNEL vfloat occlusion_by_ground(const ground_constants *ground, const receiver
     return 0.5F * (dot(up, up) - dot(up, at->N)) * nearness * nearness;
 }
 
-/* The share of the ambient light that reaches a point. */
-KERNEL_CALL vfloat ambient_reaching(const effect_constants *effects, const receiver *at) {
-    const vfloat open = 1.0F - look_up_occlusion(&effects->occlusion, at);
-    /* Squared, for the hollows that the camera cannot see into. */
-    return open * open * saturate(1.0F - occlusion_by_ground(&effects->ground, at));
+/* The share of the ambient light that reaches a point. Its openness is squared, which stands in for
+ * the walls that the camera cannot see. */
+KERNEL vfloat ambient_reaching(const ground_constants *ground, const receiver *at) {
+    return at->openness * at->openness * saturate(1.0F - occlusion_by_ground(ground, at));
 }
 
 #endif

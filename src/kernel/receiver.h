@@ -4,6 +4,7 @@
 #define PHONG_KERNEL_RECEIVER_H
 
 #include "kernel/locate.h"
+#include "kernel/occlusion.h"
 #include "kernel/shadows.h"
 
 KERNEL void find_receiver(const draw *what, shading_needs needs, const face_point *at,
@@ -28,6 +29,9 @@ KERNEL void find_receiver(const draw *what, shading_needs needs, const face_poin
                         bulge);
         }
     result->bulge = bulge * to_unit;
+    result->openness = needs.occlusion
+                           ? 1.0F - look_up_occlusion(&what->view->effects.occlusion, result)
+                           : splat(1);
 }
 
 /* Adds what the light at index gives with nothing in its way, times the share that arrives. */

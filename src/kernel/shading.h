@@ -4,7 +4,6 @@
 #ifndef PHONG_KERNEL_SHADING_H
 #define PHONG_KERNEL_SHADING_H
 
-#include "kernel/occlusion.h"
 #include "kernel/receiver.h"
 #include "kernel/surface.h"
 
@@ -57,7 +56,7 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
     if (needs.shadows || needs.occlusion)
         find_receiver(what, needs, at, &shaded);
     if (needs.occlusion)
-        finish.occlusion *= ambient_reaching(&what->view->effects, &shaded);
+        finish.occlusion *= ambient_reaching(&what->view->effects.ground, &shaded);
     const vvec3 ambient = scale(splat3(material->diffuse_ambient), finish.occlusion);
     if (tints_corners && material->alpha == PHONG_ALPHA_DECAL) {
         reflection untinted = interpolate_light(needs, at, ambient, false);

@@ -23,11 +23,11 @@ void copy_keys(const tile *workspace, float *map) {
     }
 }
 
-void find_occlusion(const horizon_search *search, int row, float *result) {
-    const int margin = search->margin, width = search->map.width - 2 * margin;
+void find_occlusion(const horizon_search *search, const float *found, int row, float *result) {
+    const int width = search->map.width - 2 * search->margin;
     for (int x = 0; x < width; x += LANES)
         store(result + (ptrdiff_t)row * width + x,
-              search_horizons(search, margin + x, margin + row));
+              found ? smooth_occlusion(search, found, x, row) : search_horizons(search, x, row));
 }
 
 void fill_background(tile *workspace) {

@@ -103,7 +103,8 @@ bool explain_pixel(tile *workspace, const frame *view, const tile_row *row, int 
 
 /* effects.c: copies the keys of a tile of one sample to their place in a map. */
 void copy_keys(const tile *workspace, float *map) PER_ISA(copy_keys);
-void find_occlusion(const horizon_search *search, int row, float *result) PER_ISA(find_occlusion);
+void find_occlusion(const horizon_search *search, const float *found, int row, float *result)
+    PER_ISA(find_occlusion);
 /* Gives each of the tile's pixels the background, with the ground's shadow. */
 void fill_background(tile *workspace) PER_ISA(fill_background);
 
