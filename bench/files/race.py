@@ -156,7 +156,7 @@ def main() -> None:
     given = {str(path): path for path in arguments.models}
     with tempfile.TemporaryDirectory(dir=arguments.build / "bench") as folder:
         work = Path(folder)
-        models = {}
+        models: dict[str, Path] = {}
         for kind in KINDS:
             if re.search(arguments.only, name_of(kind)):
                 place = work / str(len(models))  # F3D's command would split a path at its commas

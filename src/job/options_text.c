@@ -152,8 +152,9 @@ const char *ph_options_suffix(const job_options *options, const char *model) {
                : "";
 }
 
-char *ph_options_text(const job_options *given) {
-    const job_options plain = without_defaults(*given), *options = &plain;
+char *ph_options_text(const job_options *options) {
+    const job_options plain = without_defaults(*options);
+    options = &plain;
     memory_text text;
     if (!ph_text_open(&text))
         return NULL;

@@ -99,7 +99,9 @@ def check_gif_transparency():
 
 
 def check_the_manuals_pipe():
-    line = re.search(r"^    (phong render .*\|\n.*ffmpeg (.*\\\n)*.*)$", MANUAL.read_text(), re.M)
+    line = re.search(
+        r"^    (phong render .*\|\n.*ffmpeg (.*\\\n)*.*)$", MANUAL.read_text(), re.MULTILINE
+    )
     small = line[1].replace("chair.glb", "@knot").replace("1280x720", f"{SIDE}x{SIDE}")
     run(small.replace("ffmpeg", "ffmpeg -v error"))
     raw = frames_of(run(small.split("|")[0]))

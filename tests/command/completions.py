@@ -83,12 +83,15 @@ def check_man_page(phong):
     """It holds every line that --help has for an option."""
     Path("phong.1").write_text(run(phong, "--generate", "man"))
     result = subprocess.run(
-        ["groff", "-man", "-ww", "-Tutf8", "-P-cbou", "phong.1"], capture_output=True, text=True
+        ["groff", "-man", "-ww", "-Tutf8", "-P-cbou", "phong.1"],
+        capture_output=True,
+        text=True,
+        check=True,
     )
-    assert result.returncode == 0 and not result.stderr, result.stderr
+    assert not result.stderr, result.stderr
     page = " ".join(result.stdout.split())
-    for command in "render", "info", "batch":
-        lines = re.findall(r"^  -.*(?:\n {30,}.*)?", run(phong, command, "--help"), re.M)
+    for command in "render", "info", "batch", "explain":
+        lines = re.findall(r"^  -.*(?:\n {30,}.*)?", run(phong, command, "--help"), re.MULTILINE)
         assert len(lines) > 5
         for line in lines:
             assert " ".join(line.split()) in page, line

@@ -149,7 +149,7 @@ static void assert_same_files(const char *path, const char *other) {
 
 TEST(saved_cameras_give_the_same_pictures) {
     static const char *const SAVES[] = {
-        "nerfstudio " ODD_LENS "--layout random",   "nerf -s 50x40 --elevation 90",
+        ("nerfstudio " ODD_LENS "--layout random"), "nerf -s 50x40 --elevation 90",
         "nerf -s 40 --normalize --layout sphere",   "nerf -s 40 --normalize --up +x",
         "nerfstudio -s 40 --normalize --up 1,-2,3", "nerf -s 40 --up -z"};
     for (size_t i = 0; i < sizeof SAVES / sizeof *SAVES; i++) {
