@@ -5,6 +5,7 @@
 #include "kernel/color.h"
 #include "kernel/constants.h"
 #include "kernel/lighting.h"
+#include "kernel/weights.h"
 
 /* What a batch must be ready for. Where these are constants, the plain case compiles lean. */
 typedef struct shading_needs {
@@ -17,10 +18,11 @@ typedef struct shading_needs {
 typedef struct face {
     vvec3 corners[4]; /* in view space */
     vvec3 middle;     /* of the polygon, for flat shading */
-    vvec3 normals[4]; /* in the mesh's space, on the side that is seen */
+    vvec3 normals[4]; /* in view space, on the side that is seen; all equally long */
     vfloat side;      /* -1 if that is the back, and otherwise 1 */
     vint is_quad;     /* 0 or 1 */
-    vvec4 colors[4];  /* linear; with flat shading, only their mean */
+    quad_basis quad;
+    vvec4 colors[4]; /* linear; with flat shading, only their mean */
     vvec2 uvs[2][3];
     reflection lit[4]; /* at each corner for Gouraud shading, and at the middle for flat */
 } face;
@@ -116,7 +118,8 @@ KERNEL vvec3 point_to_view(const draw *what, vvec3 p) {
     return transform(what->instance->to_view, p);
 }
 KERNEL vvec3 normal_to_view(const draw *what, vvec3 n) {
-    return transform(what->instance->normals_to_view, n);
+    const float(*m)[4] = what->instance->normals_to_view;
+    return (vvec3){dot(splat3(m[0]), n), dot(splat3(m[1]), n), dot(splat3(m[2]), n)};
 }
 
 /* -1 where a normal at a point, both in the mesh's space, is turned away from the eye; or else 1.
@@ -146,15 +149,12 @@ KERNEL void read_normals(face_reader *from, int count, const vvec4 positions[4],
         read_corners(from, NORMALS, count, normals);
     else
         normals[0] = normals[1] = normals[2] = normals[3] = (vvec4){0};
-    const bool as_stored =
-        what->material->culled && what->kind == TRIANGLES && !what->instance->distorted;
-    result->side = as_stored ? splat(1) : side_of_primitive(what, positions, normals);
+    const bool one_sided = what->material->culled && what->kind == TRIANGLES;
+    result->side = one_sided ? splat(1) : side_of_primitive(what, positions, normals);
     FOR_EACH_CORNER (count) {
-        vfloat factor = result->side;
-        if (what->instance
-                ->distorted) /* so that they weigh as if they had unit length in view space */
-            factor *= inverse_sqrt(length_squared(normal_to_view(what, xyz(normals[k]))));
-        result->normals[k] = as_stored ? xyz(normals[k]) : scale(xyz(normals[k]), factor);
+        const vvec3 normal = normal_to_view(what, xyz(normals[k]));
+        result->normals[k] =
+            scale(what->instance->distorted ? normalize(normal) : normal, result->side);
     }
 }
 
@@ -184,11 +184,10 @@ KERNEL void read_uvs(face_reader *from, face *result) {
 }
 
 /* With shadows, each light is left for add_shadowed_lights. */
-KERNEL_CALL void light_once(const draw *what, const vvec3 *P, const vvec3 *mesh_normal,
+KERNEL_CALL void light_once(const draw *what, const vvec3 *P, const vvec3 *normal,
                             reflection *result) {
     const lighting_constants *lighting = &what->view->lighting;
-    const surface_point at =
-        surface_at(*P, normal_to_view(what, *mesh_normal), toward_eye(lighting, *P));
+    const surface_point at = surface_at(*P, *normal, toward_eye(lighting, *P));
     *result = what->view->effects.shadows
                   ? (reflection){grey(splat(0)), grey(splat(0))}
                   : reflect_lights(lighting, what->material, &at, splat(what->material->shininess));
@@ -199,7 +198,8 @@ KERNEL void light_polygon(face_reader *from, face *result) {
     const vvec3 middle = xyz(read_polygon(from, POSITIONS)),
                 normal = xyz(read_polygon(from, NORMALS));
     const vvec3 P = point_to_view(from->what, middle),
-                seen = scale(normal, side_of(from->what, middle, normal));
+                seen =
+                    scale(normal_to_view(from->what, normal), side_of(from->what, middle, normal));
     result->middle = P;
     result->normals[0] = seen;
     light_once(from->what, &P, &seen, &result->lit[0]);
@@ -224,6 +224,8 @@ KERNEL void read_face(const draw *what, shading_needs needs, bool lit,
     read_corners(&from, POSITIONS, count, positions);
     FOR_EACH_CORNER (count)
         result->corners[k] = point_to_view(what, xyz(positions[k]));
+    if (needs.quads)
+        result->quad = basis_of_quad(result->corners);
     if (lit && needs.mode == PHONG_FLAT)
         light_polygon(&from, result);
     else if (lit)

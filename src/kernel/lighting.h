@@ -59,26 +59,41 @@ KERNEL vfloat highlight_versine(phong_highlight kind, const surface_point *at, v
     return versine(L, at->mirrored_V);
 }
 
+/* True, and quick, wherever that versine is below reach. */
+KERNEL vmask may_shine(phong_highlight kind, float reach, const surface_point *at, vvec3 L) {
+    const float least = 1 - 2e-6F - reach; /* cosine */
+    if (kind == PHONG_HIGHLIGHT_PHONG)
+        return less(splat(least), dot(L, at->mirrored_V));
+    const vvec3 sum = add(L, at->V);
+    const vfloat along = dot(at->N, sum);
+    return less(least * fabsf(least) * dot(sum, sum), along * absolute(along));
+}
+
 /* S = (1 - versine)^n, for a versine below 1. */
 KERNEL vfloat highlight(vfloat versine, vfloat shininess) {
     return power_of_two(shininess * log2_near_one(1.0F - versine, -versine));
 }
 
-KERNEL void add_light(reflection *sum, const light_constants *light,
-                      const material_constants *material, const surface_point *at,
-                      vfloat shininess) {
+/* kind and reach are a material's. */
+KERNEL void add_light_with(reflection *sum, const light_constants *light, phong_highlight kind,
+                           float reach, const surface_point *at, vfloat shininess) {
     vvec3 L;
     const vfloat f = attenuation(light, at->P, &L);
     const vfloat N_dot_L = dot(at->N, L);
     const vmask lit = less(splat(0), N_dot_L);
     sum->diffuse = mad3(splat3(light->color), grey(keep(lit, f * N_dot_L)), sum->diffuse);
-    if (material->highlight_reach == 0)
+    if (!any(lit & may_shine(kind, reach, at, L)))
         return;
-    const vfloat off_peak = highlight_versine(material->highlight, at, L);
-    const vmask shines = lit & less(off_peak, splat(material->highlight_reach));
-    if (any(shines))
-        sum->specular = mad3(splat3(light->color),
-                             grey(keep(shines, f * highlight(off_peak, shininess))), sum->specular);
+    const vfloat off_peak = highlight_versine(kind, at, L);
+    const vmask shines = lit & less(off_peak, splat(reach));
+    sum->specular = mad3(splat3(light->color),
+                         grey(keep(shines, f * highlight(off_peak, shininess))), sum->specular);
+}
+
+KERNEL void add_light(reflection *sum, const light_constants *light,
+                      const material_constants *material, const surface_point *at,
+                      vfloat shininess) {
+    add_light_with(sum, light, material->highlight, material->highlight_reach, at, shininess);
 }
 
 KERNEL reflection reflect_lights(const lighting_constants *lighting,

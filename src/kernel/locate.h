@@ -3,7 +3,6 @@
 #define PHONG_KERNEL_LOCATE_H
 
 #include "kernel/face.h"
-#include "kernel/weights.h"
 
 typedef struct face_point {
     const face *faces;
@@ -30,11 +29,12 @@ KERNEL vvec4 pick4(const face_point *at, vvec4 field) {
 KERNEL vvec3 corner_of(const face_point *at, int k) { return pick3(at, at->faces->corners[k]); }
 
 /* In view space, and not of unit length. */
-KERNEL vvec3 interpolate_normal(const draw *what, shading_needs needs, const face_point *at) {
-    vvec3 sum = {0};
+KERNEL vvec3 interpolate_normal(shading_needs needs, const face_point *at) {
+    vvec3 sum = scale(pick3(at, at->faces->normals[0]), at->weights[0]);
     FOR_EACH_CORNER (corner_count(needs))
-        sum = mad3(pick3(at, at->faces->normals[k]), grey(at->weights[k]), sum);
-    return normal_to_view(what, sum);
+        if (k > 0)
+            sum = mad3(pick3(at, at->faces->normals[k]), grey(at->weights[k]), sum);
+    return sum;
 }
 
 KERNEL vvec4 interpolate_color(shading_needs needs, const face_point *at) {
@@ -46,18 +46,26 @@ KERNEL vvec4 interpolate_color(shading_needs needs, const face_point *at) {
     return sum;
 }
 
-/* seen holds the corners as they lie across the ray. */
-KERNEL void weigh_corners(primitive_kind kind, const vvec2 seen[3], vfloat weights[4]) {
+KERNEL vfloat weighed(const vfloat weights[3], vfloat a, vfloat b, vfloat c) {
+    return mad(weights[0], a, mad(weights[1], b, weights[2] * c));
+}
+
+/* seen holds the corners as they lie across the ray. Gives where the weighed point lies. */
+KERNEL vvec2 weigh_corners(primitive_kind kind, const vvec2 seen[3], vfloat weights[4]) {
     weights[2] = weights[3] = splat(0);
-    if (kind != TRIANGLES) {
-        weights[1] = nearest_on_edge(seen[0], seen[1]);
-        weights[0] = 1.0F - weights[1];
-        return;
-    }
-    barycentric(seen, weights);
-    const vmask outside = is_outside(weights);
-    if (any(outside))
+    if (kind == TRIANGLES) {
+        barycentric(seen, weights);
+        const vmask outside = is_outside(weights);
+        if (!any(outside))
+            return (vvec2){splat(0), splat(0)};
         clamp_to_face(seen, outside, weights);
+        return (vvec2){keep(outside, weighed(weights, seen[0].x, seen[1].x, seen[2].x)),
+                       keep(outside, weighed(weights, seen[0].y, seen[1].y, seen[2].y))};
+    }
+    weights[1] = nearest_on_edge(seen[0], seen[1]);
+    weights[0] = 1.0F - weights[1];
+    return (vvec2){weighed(weights, seen[0].x, seen[1].x, seen[2].x),
+                   weighed(weights, seen[0].y, seen[1].y, seen[2].y)};
 }
 
 /* Spreads the weights over all four corners, in the lanes that are on a convex quad. */
@@ -65,10 +73,10 @@ KERNEL void weigh_quads(face_point *at) {
     const vmask on_quad = less_int(splat_int(0), bits_of(pick(at, from_bits(at->faces->is_quad))));
     if (!any(on_quad))
         return;
-    const vvec3 corners[4] = {corner_of(at, 0), corner_of(at, 1), corner_of(at, 2),
-                              corner_of(at, 3)};
+    const quad_basis *all = &at->faces->quad;
+    const quad_basis basis = {pick3(at, all->along_p), pick3(at, all->along_q), pick2(at, all->e)};
     vfloat bilinear[4];
-    bilinear_weights(invert_bilinear(corners, at->P), bilinear);
+    bilinear_weights(invert_bilinear(basis, sub(at->P, corner_of(at, 0))), bilinear);
     UNROLLED
     for (int k = 0; k < 4; k++)
         at->weights[k] = choose(on_quad, bilinear[k], at->weights[k]);
@@ -81,11 +89,11 @@ KERNEL vvec2 weights_change(const face_point *at, const vfloat across[3], const 
     vfloat changes[3];
     UNROLLED
     for (int k = 0; k < 3; k++)
-        changes[k] =
-            steps[(k + 1) % 3] * across[(k + 2) % 3] - steps[(k + 2) % 3] * across[(k + 1) % 3];
+        changes[k] = cross2((vvec2){steps[(k + 1) % 3], across[(k + 1) % 3]},
+                            (vvec2){steps[(k + 2) % 3], across[(k + 2) % 3]});
     const vfloat total = changes[0] + changes[1] + changes[2];
-    return (vvec2){(changes[1] - at->weights[1] * total) * inverse_area,
-                   (changes[2] - at->weights[2] * total) * inverse_area};
+    return (vvec2){mad(at->weights[1], -total, changes[1]) * inverse_area,
+                   mad(at->weights[2], -total, changes[2]) * inverse_area};
 }
 
 KERNEL void measure_for_maps(const draw *what, const vvec2 seen[3], const vfloat minus_w[3],
@@ -106,21 +114,22 @@ KERNEL void locate(const draw *what, shading_needs needs, const face *faces, vin
     at->faces = faces;
     at->slots = slots;
     vvec2 seen[3];
-    vfloat minus_w[3];
+    vfloat z[3], minus_w[3];
     UNROLLED
     for (int k = 0; k < 3; k++) {
         const vvec3 p = corner_of(at, k);
+        z[k] = p.z;
         minus_w[k] = view->lighting.ortho ? splat(-1) : p.z;
         seen[k] = (vvec2){mad(ray.x, minus_w[k], p.x), mad(ray.y, minus_w[k], p.y)};
     }
-    weigh_corners(what->kind, seen, at->weights);
+    const vvec2 off_ray = weigh_corners(what->kind, seen, at->weights);
     at->on_triangle = (vvec2){at->weights[1], at->weights[2]};
     at->per_x = at->per_y = (vvec2){splat(0), splat(0)};
     if (needs.maps && what->kind == TRIANGLES)
         measure_for_maps(what, seen, minus_w, at);
-    at->P =
-        mad3(corner_of(at, 0), grey(at->weights[0]),
-             mad3(corner_of(at, 1), grey(at->weights[1]), scale(corner_of(at, 2), at->weights[2])));
+    const vfloat depth = weighed(at->weights, z[0], z[1], z[2]),
+                 w = view->lighting.ortho ? splat(1) : -depth;
+    at->P = (vvec3){mad(ray.x, w, off_ray.x), mad(ray.y, w, off_ray.y), depth};
     if (needs.quads)
         weigh_quads(at);
 }

@@ -41,9 +41,8 @@ KERNEL shading_needs needs_for_normals(const draw *what) {
 /* The unit normal that lights the point, before normal maps, as the bytes of a pixel. */
 KERNEL vint encode_normal(const draw *what, shading_needs needs, const face_point *at) {
     const view_constants *view = what->view;
-    const vvec3 normal = needs.mode == PHONG_FLAT
-                             ? normal_to_view(what, pick3(at, at->faces->normals[0]))
-                             : interpolate_normal(what, needs, at);
+    const vvec3 normal =
+        needs.mode == PHONG_FLAT ? pick3(at, at->faces->normals[0]) : interpolate_normal(needs, at);
     const vvec3 N = transform(view->normals_out,
                               surface_at(at->P, normal, toward_eye(&view->lighting, at->P)).N);
     return encode_pixel(saturate3(mad3(N, grey(splat(0.5F)), grey(splat(0.5F)))), splat(1),

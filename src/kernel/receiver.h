@@ -9,9 +9,8 @@
 
 KERNEL void find_receiver(const draw *what, shading_needs needs, const face_point *at,
                           receiver *result) {
-    const vvec3 normal = needs.mode == PHONG_FLAT
-                             ? normal_to_view(what, pick3(at, at->faces->normals[0]))
-                             : interpolate_normal(what, needs, at);
+    const vvec3 normal =
+        needs.mode == PHONG_FLAT ? pick3(at, at->faces->normals[0]) : interpolate_normal(needs, at);
     const vfloat to_unit = inverse_sqrt(length_squared(normal));
     const vvec3 *corners = at->faces->corners, N = scale(normal, to_unit);
     const vvec3 area = pick3(at, cross(sub(corners[1], corners[0]), sub(corners[2], corners[0])));
@@ -24,7 +23,7 @@ KERNEL void find_receiver(const draw *what, shading_needs needs, const face_poin
     vfloat bulge = splat(0);
     if (needs.shadows && needs.mode != PHONG_FLAT)
         FOR_EACH_CORNER (corner_count(needs)) {
-            const vvec3 own = normal_to_view(what, pick3(at, at->faces->normals[k]));
+            const vvec3 own = pick3(at, at->faces->normals[k]);
             bulge = mad(maximum(dot(sub(corner_of(at, k), at->P), own), splat(0)), at->weights[k],
                         bulge);
         }
@@ -70,8 +69,7 @@ KERNEL_CALL void add_shadowed_corners(const draw *what, shading_needs needs,
     vvec3 weights[4];
     for (int k = 0; k < count; k++) {
         const vvec3 P = pick3(point, flat ? faces->middle : faces->corners[k]);
-        lit[k] = surface_at(P, normal_to_view(what, pick3(point, faces->normals[k])),
-                            toward_eye(lighting, P));
+        lit[k] = surface_at(P, pick3(point, faces->normals[k]), toward_eye(lighting, P));
         weights[k] = tints ? pick3(point, xyz(faces->colors[k])) : grey(splat(1));
     }
     for (size_t i = 0; i < lighting->light_count; i++) {

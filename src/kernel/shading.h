@@ -73,7 +73,7 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
     } else if (needs.mode == PHONG_GOURAUD) {
         state->sum = interpolate_light(needs, at, ambient, tints_corners);
     } else {
-        vvec3 normal = interpolate_normal(what, needs, at);
+        vvec3 normal = interpolate_normal(needs, at);
         if (needs.maps && has_map(what, PHONG_MAP_NORMAL))
             normal = tilt_normal(what, at, uvs, normal);
         state->at.P = at->P;

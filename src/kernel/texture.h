@@ -24,14 +24,24 @@ KERNEL vfloat texel_centre(vfloat t, vfloat size) {
     return (minimum(round_down(t * size), size - 1.0F) + 0.5F) / size;
 }
 
-KERNEL texel_pair texels_round(vfloat t, int32_t size, phong_wrap wrap) {
+/* Without wrapping, so they run from -1 to size. */
+KERNEL texel_pair texels_round(vfloat t, int32_t size) {
     const vfloat place = mad(t, splat((float)size), splat(-0.5F)), whole = round_down(place);
-    const vint first = round_to_int(whole), second = first + 1;
+    const vint first = round_to_int(whole);
+    return (texel_pair){first, first + 1, place - whole};
+}
+
+KERNEL vmask is_inside(texel_pair pair, int32_t size) {
+    return less_int(splat_int(-1), pair.first | (size - 1 - pair.second));
+}
+
+KERNEL texel_pair wrapped_pair(texel_pair pair, int32_t size, phong_wrap wrap) {
     const bool repeats = wrap == PHONG_REPEAT;
-    return (texel_pair){
-        choose_int(less_int(first, splat_int(0)), splat_int(repeats ? size - 1 : 0), first),
-        choose_int(less_int(second, splat_int(size)), second, splat_int(repeats ? 0 : size - 1)),
-        place - whole};
+    return (texel_pair){choose_int(less_int(pair.first, splat_int(0)),
+                                   splat_int(repeats ? size - 1 : 0), pair.first),
+                        choose_int(less_int(pair.second, splat_int(size)), pair.second,
+                                   splat_int(repeats ? 0 : size - 1)),
+                        pair.share};
 }
 
 KERNEL vvec4 load_texels(const mip_level *level, vint index) {
@@ -48,7 +58,7 @@ typedef struct texel_sum {
 
 /* Constants wherever this is inlined, so that each combination gets its own code. */
 typedef struct texel_format {
-    bool has_color, decodes, weighted;
+    bool has_color, decodes, weighted, opaque;
 } texel_format;
 
 KERNEL vfloat channel_of(vint texel, int channel, bool decodes, float gamma) {
@@ -74,9 +84,12 @@ KERNEL void add_bilinear(texel_sum *sum, const map_constants *map, int level_num
                          vfloat v, vfloat weight, texel_format format, float gamma) {
     const mip_level *level = &map->mipmap->levels[level_number];
 
-    const texel_pair x = texels_round(u, level->width, map->wrap_u);
-    const texel_pair y = texels_round(v, level->height, map->wrap_v);
-    const bool side_by_side = all(equal_int(x.first + 1, x.second));
+    texel_pair x = texels_round(u, level->width), y = texels_round(v, level->height);
+    const bool side_by_side = all(is_inside(x, level->width) & is_inside(y, level->height));
+    if (!side_by_side) {
+        x = wrapped_pair(x, level->width, map->wrap_u);
+        y = wrapped_pair(y, level->height, map->wrap_v);
+    }
     UNROLLED
     for (int row = 0; row < 2; row++) {
         const vint start = (row == 0 ? y.first : y.second) * level->width;
@@ -104,7 +117,7 @@ KERNEL vvec4 filter_levels(const map_constants *map, vfloat u, vfloat v, vfloat 
     }
     const vfloat total = format.weighted ? 1.0F / (sum.alpha + 1e-3F) : splat(1);
     return with_w(scale(sum.color, format.decodes ? total : total * (1.0F / 255)),
-                  sum.alpha * (1.0F / 255));
+                  format.opaque ? splat(1) : sum.alpha * (1.0F / 255));
 }
 
 /* A place on a texture, with v downward, and its change from one pixel to the next. */
@@ -133,6 +146,9 @@ KERNEL vvec4 sample_map(const map_constants *map, const texture_point *at, bool 
         return filter_levels(map, u, v, level, (texel_format){false, false, false}, gamma);
     if (!levels->encoded)
         return filter_levels(map, u, v, level, (texel_format){true, false, false}, gamma);
+    if (gamma == PHONG_GAMMA_SRGB && !levels->has_alpha)
+        return filter_levels(map, u, v, level, (texel_format){true, true, false, true},
+                             PHONG_GAMMA_SRGB);
     if (gamma == PHONG_GAMMA_SRGB && !levels->weighted)
         return filter_levels(map, u, v, level, (texel_format){true, true, false}, PHONG_GAMMA_SRGB);
     return filter_levels(map, u, v, level, (texel_format){true, true, levels->weighted}, gamma);

@@ -38,16 +38,25 @@ KERNEL void clamp_to_face(const vvec2 corners[3], vmask outside, vfloat weights[
     weights[2] = choose(outside, choose(past_bc, t, choose(past_ca, s, zero)), weights[2]);
 }
 
-/* The (u, v) that the bilinear map of a convex quad takes to a point, both projected on the quad's
- * Newell plane. Outside the quad, one of them is outside 0..1, or NaN. */
-KERNEL vvec2 invert_bilinear(const vvec3 corners[4], vvec3 point) {
-    /* In the basis of the diagonals, the corners are (0, 0), e, (1, 0) and e + (0, 1). */
+/* Coordinates on a convex quad's Newell plane, along its diagonals. In them the corners are (0, 0),
+ * e, (1, 0) and e + (0, 1). */
+typedef struct quad_basis {
+    vvec3 along_p, along_q;
+    vvec2 e;
+} quad_basis;
+
+KERNEL quad_basis basis_of_quad(const vvec3 corners[4]) {
     const vvec3 p = sub(corners[2], corners[0]), q = sub(corners[3], corners[1]);
     const vvec3 newell = cross(p, q), dual = scale(newell, 1.0F / length_squared(newell));
     const vvec3 along_p = cross(q, dual), along_q = cross(dual, p);
-    const vvec3 to_second = sub(corners[1], corners[0]), to_point = sub(point, corners[0]);
-    const vvec2 e = {dot(to_second, along_p), dot(to_second, along_q)};
-    const vvec2 h = {dot(to_point, along_p), dot(to_point, along_q)};
+    const vvec3 to_second = sub(corners[1], corners[0]);
+    return (quad_basis){along_p, along_q, {dot(to_second, along_p), dot(to_second, along_q)}};
+}
+
+/* The (u, v) that the quad's bilinear map takes to a point, which is given from its first corner.
+ * Outside the quad, one of them is outside 0..1, or NaN. */
+KERNEL vvec2 invert_bilinear(quad_basis basis, vvec3 to_point) {
+    const vvec2 e = basis.e, h = {dot(to_point, basis.along_p), dot(to_point, basis.along_q)};
     const vvec2 f = {e.x, e.y + 1.0F}, g = {1.0F - e.x - f.x, -e.y - f.y};
 
     /* h = e u + f v + g u v, which makes a v^2 + b v + c = 0. */

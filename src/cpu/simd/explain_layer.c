@@ -137,8 +137,8 @@ static void shade_layer(shaded_layer *layer) {
                   layer->finish.shininess);
 }
 
-static surface_point lit_at(const draw *what, vvec3 P, vvec3 mesh_normal) {
-    return surface_at(P, normal_to_view(what, mesh_normal), toward_eye(&what->view->lighting, P));
+static surface_point lit_at(const draw *what, vvec3 P, vvec3 normal) {
+    return surface_at(P, normal, toward_eye(&what->view->lighting, P));
 }
 
 /* The second half of a quad starts at the file's third corner. */
@@ -188,7 +188,7 @@ static void describe_corners(const shaded_layer *layer, const batch *alike, cons
             affine_point(&alike->placed->to_world, mesh_position(owner, vertex));
         result->weights[corner] = first_lane(layer->at.weights[k]);
         if (layer->needs.mode != PHONG_FLAT)
-            result->normals[corner] = as_vector(normalize(normal_to_view(what, read->normals[k])));
+            result->normals[corner] = as_vector(normalize(read->normals[k]));
     }
 }
 
@@ -199,7 +199,7 @@ static bool shows_back(const draw *what, shading_needs needs, uint32_t primitive
     uint32_t primitives[LANES];
     store_int(primitives, splat_int((int32_t)primitive));
     const vvec4 normal = read_polygon(&(face_reader){what, primitives}, NORMALS);
-    return first_lane(dot(xyz(normal), read->normals[0])) < 0;
+    return first_lane(dot(normal_to_view(what, xyz(normal)), read->normals[0])) < 0;
 }
 
 bool explain_layer(const frame *view, uint32_t id, vvec2 place, phong_layer_working *result) {

@@ -57,15 +57,32 @@ KERNEL void group_samples(fragment_writer *out, const samples *from, size_t firs
     }
 }
 
-KERNEL void take_block(fragment_writer *out, const samples *from, size_t first, int block,
+/* Whether one primitive has every sample of each pixel. */
+KERNEL bool all_whole(const samples *from, size_t first, int samples_per_pixel) {
+    vfloat furthest = load(from->keys + first);
+    vint differences = splat_int(0);
+    UNROLLED
+    for (size_t s = 1; s < (size_t)samples_per_pixel; s++) {
+        furthest = minimum(furthest, load(from->keys + first + s * BLOCK_PIXELS));
+        differences |= load_int(from->ids + first) ^ load_int(from->ids + first + s * BLOCK_PIXELS);
+    }
+    return all(less(splat(0), furthest) & equal_int(differences, splat_int(0)));
+}
+
+/* corner is the block's first pixel. */
+KERNEL void take_block(fragment_writer *out, const samples *from, size_t first, int corner,
                        int samples_per_pixel) {
-    const int corner = block / BLOCKS_ACROSS * BLOCK * TILE + block % BLOCKS_ACROSS * BLOCK;
     UNROLLED
     for (int pixel = 0; pixel < BLOCK_PIXELS; pixel += LANES) {
         const vint pixels =
             y_in_block(lane_numbers() + pixel) * TILE + x_in_block(lane_numbers() + pixel) + corner;
         const size_t place = first + (size_t)pixel;
-        if (samples_per_pixel == 1)
+        if (all_whole(from, place, samples_per_pixel)) {
+            store_int(out->list.ids + out->count, load_int(from->ids + place));
+            store_int(out->list.spots + out->count,
+                      pixels | (int32_t)(((1U << samples_per_pixel) - 1) << 16));
+            out->count += LANES;
+        } else if (samples_per_pixel == 1)
             append_fragments(out, less(splat(0), load(from->keys + place)),
                              load_int(from->ids + place), pixels, splat_int(1));
         else
@@ -83,7 +100,7 @@ KERNEL void take_blocks(tile *workspace, samples from, size_t first, rect blocks
         for (int x = blocks.x0; x <= blocks.x1; x++) {
             const int offset = ((y - blocks.y0) * BLOCKS_ACROSS + x - blocks.x0) *
                                samples_per_pixel * BLOCK_PIXELS;
-            take_block(&out, &from, first + (size_t)offset, y * BLOCKS_ACROSS + x,
+            take_block(&out, &from, first + (size_t)offset, (y * TILE + x) * BLOCK,
                        samples_per_pixel);
         }
     workspace->fragment_count = out.count;

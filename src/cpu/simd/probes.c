@@ -43,7 +43,8 @@ bool locate_on_quad(const probe corners[4], probe *point, float uv[2]) {
     vvec3 positions[4], normal = grey(splat(0));
     for (int k = 0; k < 4; k++)
         positions[k] = splat3(corners[k].position);
-    const vvec2 found = invert_bilinear(positions, splat3(point->position));
+    const vvec2 found =
+        invert_bilinear(basis_of_quad(positions), sub(splat3(point->position), positions[0]));
     const vfloat limit = splat(0.5F + 1e-5F); /* a point on an edge is inside */
     if (!all(less(absolute(found.x - 0.5F), limit) & less(absolute(found.y - 0.5F), limit)))
         return false;

@@ -181,8 +181,12 @@ static void draw_cut_out(setup *job, const visible_cluster *seen, const draw *wh
 /* Whether every sample of some blocks already holds something nearer than a depth key. */
 static bool is_hidden(const tile *workspace, rect blocks, float key) {
     const int per_block = workspace->frame->view.samples * BLOCK_PIXELS;
+    const float *keys = workspace->nearest.keys;
+    if (keys[(ptrdiff_t)(blocks.y0 * BLOCKS_ACROSS + blocks.x0) * per_block] <= key ||
+        keys[(ptrdiff_t)(blocks.y1 * BLOCKS_ACROSS + blocks.x1) * per_block] <= key)
+        return false;
     for (int y = blocks.y0; y <= blocks.y1; y++) {
-        const float *row = workspace->nearest.keys + (ptrdiff_t)y * BLOCKS_ACROSS * per_block;
+        const float *row = keys + (ptrdiff_t)y * BLOCKS_ACROSS * per_block;
         vfloat furthest = splat(HUGE_VALF);
         for (int i = blocks.x0 * per_block; i < (blocks.x1 + 1) * per_block; i += LANES)
             furthest = minimum(furthest, load(row + i));

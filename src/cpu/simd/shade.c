@@ -3,11 +3,16 @@
 #include "kernel/pixel.h"
 #include "kernel/shading.h"
 
-/* The middle of each fragment's samples, in pixels from the picture's centre. */
-KERNEL vvec2 fragment_centres(const tile *workspace, vint spots, vmask whole) {
-    const view_constants *view = &workspace->frame->view;
-    const vvec2 centre = pixel_corners(workspace, spots);
-    if (all(whole))
+KERNEL vmask is_whole(const view_constants *view, vint spots) {
+    return equal_int((vint)((vuint)spots >> 16), splat_int((1 << view->samples) - 1));
+}
+
+/* The middle of each fragment's samples. origin is the tile's corner, likewise in pixels from the
+ * picture's centre. */
+KERNEL vvec2 fragment_centres(const view_constants *view, vvec2 origin, vint spots) {
+    const vvec2 centre = {to_float(spots & (TILE - 1)) + origin.x,
+                          to_float(spots >> TILE_BITS & (TILE - 1)) + origin.y};
+    if (all(is_whole(view, spots)))
         return (vvec2){centre.x + view->sample_mean, centre.y + view->sample_mean};
     vint sums = splat_int(0); /* of x, of y, and of 1, in twelve bits each */
     for (int s = 0; s < MIN(view->samples, MAX_SAMPLES); s++)
@@ -18,16 +23,14 @@ KERNEL vvec2 fragment_centres(const tile *workspace, vint spots, vmask whole) {
                    mad(to_float(sums >> 12 & 4095), share, centre.y)};
 }
 
-KERNEL void write_pixels(tile *workspace, const uint32_t *spots, size_t count, vint pixels) {
+/* Every lane's, so a list is padded first. */
+KERNEL void write_pixels(tile *workspace, const uint32_t *spots, vint pixels) {
     uint32_t values[LANES];
     store_int(values, pixels);
     const uint32_t *from = in_memory(values);
-    if (count >= LANES)
-        for (size_t lane = 0; lane < LANES; lane++)
-            workspace->pixels[(uint16_t)spots[lane]] = from[lane];
-    else
-        for (size_t lane = 0; lane < count; lane++)
-            workspace->pixels[(uint16_t)spots[lane]] = from[lane];
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane++)
+        workspace->pixels[(uint16_t)spots[lane]] = from[lane];
 }
 
 KERNEL void add_to_sums(tile *workspace, const uint32_t *spots, uint32_t lanes, vvec4 color,
@@ -46,60 +49,88 @@ KERNEL void add_to_sums(tile *workspace, const uint32_t *spots, uint32_t lanes, 
     }
 }
 
-KERNEL vmask is_whole(const view_constants *view, vint spots) {
-    return equal_int((vint)((vuint)spots >> 16), splat_int((1 << view->samples) - 1));
+/* Inlined with constant kinds, the loop has no branch but that round the highlight. */
+KERNEL void add_light_to_all(shading *states, size_t count, light_constants light,
+                             phong_light_kind kind, phong_highlight highlight_kind,
+                             const material_constants *material, bool shininess_varies) {
+    const float reach = material->highlight_reach;
+    const vfloat shininess = splat(material->shininess);
+    light.kind = kind;
+    for (shading *state = states; state < states + count; state++)
+        add_light_with(&state->sum, &light, highlight_kind, reach, &state->at,
+                       shininess_varies ? state->finish.shininess : shininess);
+}
+
+KERNEL void add_lights(const draw *what, shading_needs needs, shading *states, size_t count) {
+    const lighting_constants *lighting = &what->view->lighting;
+    const material_constants *material = what->material;
+    for (size_t v = 0; v < count; v++)
+        face_the_lights(lighting, &states[v]);
+    for (size_t i = 0; i < lighting->light_count; i++) {
+        const light_constants light = lighting->lights[i];
+        if (light.kind != PHONG_DIRECTIONAL)
+            add_light_to_all(states, count, light, light.kind, material->highlight, material,
+                             needs.maps);
+        else if (material->highlight == PHONG_HIGHLIGHT_PHONG)
+            add_light_to_all(states, count, light, PHONG_DIRECTIONAL, PHONG_HIGHLIGHT_PHONG,
+                             material, needs.maps);
+        else
+            add_light_to_all(states, count, light, PHONG_DIRECTIONAL, PHONG_HIGHLIGHT_BLINN,
+                             material, needs.maps);
+    }
 }
 
 /* Shades the first of count fragments, up to STRIP. */
-KERNEL void shade_strip(tile *workspace, const batch *alike, shading_needs needs, size_t first,
-                        size_t count, bool layered) {
-    const draw *what = &alike->what;
+KERNEL void shade_strip(tile *workspace, const draw *what, uint32_t first_id, shading_needs needs,
+                        size_t first, size_t count, bool layered) {
     const view_constants *view = what->view;
     const material_constants *material = what->material;
-    const uint32_t *spots = workspace->list.spots + first;
+    uint32_t *spots = workspace->list.spots + first;
+    const vvec2 origin = pixel_corners(workspace, splat_int(0));
     strip some;
     shading states[STRIP_VECTORS];
-    read_strip(&some, what, needs, true, workspace->list.ids + first, count,
-               alike->placed->first_id);
-    for (size_t v = 0; v < some.vectors; v++) {
-        const vint own = choose_int(first_lanes((int32_t)(count - v * LANES)),
-                                    load_int(spots + v * LANES), splat_int((int32_t)spots[0]));
+    pad_strip(spots, count);
+    read_strip(&some, what, needs, true, workspace->list.ids + first, count, first_id);
+    const size_t vectors = some.vectors;
+    for (size_t v = 0; v < vectors; v++) {
         face_point at;
         locate(what, needs, some.face_of[v], some.slots[v],
-               fragment_centres(workspace, own, is_whole(view, own)), &at);
+               fragment_centres(view, origin, load_int(spots + v * LANES)), &at);
         begin_shading(what, needs, &at, &states[v]);
     }
-    const bool lights_pixels = awaits_lights(material, needs);
-    for (size_t v = 0; lights_pixels && v < some.vectors; v++)
-        face_the_lights(&view->lighting, &states[v]);
-    for (size_t i = 0; lights_pixels && i < view->lighting.light_count; i++) {
-        const light_constants light = view->lighting.lights[i];
-        for (shading *state = states; state < states + some.vectors; state++)
-            add_light(&state->sum, &light, material, &state->at,
-                      needs.maps ? state->finish.shininess : splat(material->shininess));
-    }
-    for (size_t v = 0; v < some.vectors; v++, spots += LANES, count -= LANES) {
+    if (awaits_lights(material, needs))
+        add_lights(what, needs, states, vectors);
+    for (size_t v = 0; v < vectors; v++, spots += LANES, count -= LANES) {
         const vvec4 color = finish_shading(material, needs, &states[v]);
-        const vmask active = first_lanes((int32_t)count);
         if (!layered)
-            write_pixels(workspace, spots, count, encode_pixel(xyz(color), splat(1), view->gamma));
-        const uint32_t to_sums =
-            mask_bits(layered ? active : active & negate(is_whole(view, load_int(spots))));
-        if (to_sums)
-            add_to_sums(workspace, spots, to_sums, color, layered);
+            write_pixels(workspace, spots, encode_pixel(xyz(color), splat(1), view->gamma));
+        const vmask to_sums = layered ? mask_if(true) : negate(is_whole(view, load_int(spots)));
+        if (any(to_sums))
+            add_to_sums(workspace, spots, mask_bits(to_sums & first_lanes((int32_t)count)), color,
+                        layered);
     }
 }
 
-/* The commonest case gets code of its own. */
+KERNEL void shade_strips(tile *workspace, const batch *alike, primitive_kind kind,
+                         shading_needs needs, size_t begin, size_t end, bool layered) {
+    draw what = alike->what;
+    what.kind = kind;
+    for (size_t first = begin; first < end; first += STRIP)
+        shade_strip(workspace, &what, alike->placed->first_id, needs, first, end - first, layered);
+}
+
+/* The two commonest cases get code of their own. */
 static void shade_batch(tile *workspace, const batch *alike, size_t begin, size_t end,
                         bool layered) {
     const shading_needs needs = needs_of(&alike->what);
-    const bool plain = needs.mode == PHONG_PHONG && !needs.colors && !needs.quads && !needs.maps &&
-                       !layered && !needs.shadows && !needs.occlusion;
-    for (size_t first = begin; plain && first < end; first += STRIP)
-        shade_strip(workspace, alike, (shading_needs){PHONG_PHONG}, first, end - first, false);
-    for (size_t first = begin; !plain && first < end; first += STRIP)
-        shade_strip(workspace, alike, needs, first, end - first, layered);
+    const bool common = needs.mode == PHONG_PHONG && !needs.colors && !needs.quads && !layered &&
+                        !needs.shadows && !needs.occlusion && alike->what.kind == TRIANGLES;
+    if (common && needs.maps)
+        shade_strips(workspace, alike, TRIANGLES, (shading_needs){.maps = true}, begin, end, false);
+    else if (common)
+        shade_strips(workspace, alike, TRIANGLES, (shading_needs){PHONG_PHONG}, begin, end, false);
+    else
+        shade_strips(workspace, alike, alike->what.kind, needs, begin, end, layered);
 }
 
 void shade_opaque(tile *workspace, const batch *alike, size_t begin, size_t end) {
@@ -113,13 +144,14 @@ void shade_behind(tile *workspace, const batch *alike, size_t begin, size_t end)
 void resolve_mixed(tile *workspace) {
     const view_constants *view = &workspace->frame->view;
     const size_t count = workspace->mixed_count;
-    store_int(workspace->mixed + count, splat_int(0));
+    if (count == 0)
+        return;
+    store_int(workspace->mixed + count, splat_int((int32_t)workspace->mixed[count - 1]));
     for (size_t first = 0; first < count; first += LANES) {
         const vvec4 sum =
             gather_records((const float *)workspace->sums, 4, workspace->mixed + first);
         const vvec2 place = pixel_centres(workspace, load_int(workspace->mixed + first));
-        write_pixels(workspace, workspace->mixed + first, count - first,
-                     over_backdrop(view, sum, place));
+        write_pixels(workspace, workspace->mixed + first, over_backdrop(view, sum, place));
     }
     for (size_t i = 0; i < count; i++)
         workspace->sums[workspace->mixed[i]] = (float4){0};

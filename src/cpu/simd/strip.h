@@ -17,41 +17,49 @@ typedef struct strip {
     face faces[STRIP_VECTORS];
 } strip;
 
-/* For each lane, how many of the masked lanes come up to it, itself included. */
-KERNEL vint running_count(vmask mask) {
-    vint count = keep_int(mask, splat_int(1));
+/* For each lane, how many of the masked lanes come before it. */
+KERNEL vint count_before(vmask mask) {
+    const vint own = keep_int(mask, splat_int(1));
+    vint count = own;
     UNROLLED
     for (int step = 1; step < LANES; step *= 2)
-        count +=
-            keep_int(negate(first_lanes(step)),
-                     bits_of(permute(from_bits(count), (lane_numbers() - step) & (LANES - 1))));
-    return count;
+        count += bits_of(permute(from_bits(count), (lane_numbers() - step) & (LANES - 1))) &
+                 keep_int(negate(first_lanes(step)), splat_int(-1));
+    return count - own;
 }
 
-/* Takes the first of count ids, up to STRIP. first_id is their instance's. */
+/* Repeats the last of a list's count items past its end, if that is within a strip. */
+KERNEL void pad_strip(uint32_t *items, size_t count) {
+    if (count <= STRIP)
+        store_int(items + count, splat_int((int32_t)items[count - 1]));
+}
+
+/* Takes the first of count ids, up to STRIP, and pads them. first_id is their instance's. */
 KERNEL void read_strip(strip *result, const draw *what, shading_needs needs, bool lit,
-                       const uint32_t *ids, size_t count, uint32_t first_id) {
-    uint32_t primitives[STRIP + LANES];
-    const vint first = splat_int((int32_t)(ids[0] - first_id)); /* which also fills unused lanes */
-    size_t end = 0;
-    result->vectors = (MIN(count, STRIP) + LANES - 1) / LANES;
-    store_int(primitives, first);
-    for (size_t v = 0; v < result->vectors; v++) {
-        const vmask active = first_lanes((int32_t)(count - v * LANES));
-        const vint own = choose_int(active, load_int(ids + v * LANES), splat_int((int32_t)ids[0])) -
-                         (int32_t)first_id;
-        const vint before = bits_of(permute(from_bits(own), (lane_numbers() - 1) & (LANES - 1)));
-        const vmask starts_run = first_lanes(1) | negate(equal_int(own, before));
-        const size_t runs = count_lanes(starts_run);
-        end = end % LANES + runs > LANES ? end - end % LANES + LANES : end;
-        store_packed_int(primitives + end, starts_run, own);
-        result->slots[v] = running_count(starts_run) + ((int32_t)(end % LANES) - 1);
-        result->face_of[v] = &result->faces[end / LANES];
-        end += runs;
-        store_int(primitives + end, first);
+                       uint32_t *ids, size_t count, uint32_t first_id) {
+    uint32_t runs[STRIP + LANES];
+    const vint filler = splat_int((int32_t)ids[0]);
+    const vmask last_lane = negate(first_lanes(LANES - 1));
+    const size_t vectors = result->vectors = (MIN(count, STRIP) + LANES - 1) / LANES;
+    size_t faces = 0, used = 0; /* full vectors of faces, and runs that have ended in the next */
+    pad_strip(ids, count);
+    for (size_t v = 0; v < vectors; v++) {
+        const vint own = load_int(ids + v * LANES);
+        const vmask ends = negate(equal_int(own, load_int(ids + v * LANES + 1)));
+        const size_t needed = count_lanes(ends | last_lane);
+        const bool full = used + needed > LANES;
+        faces += full;
+        used = full ? 0 : used;
+        store_packed_int(runs + faces * LANES + used, ends | last_lane, own);
+        store_int(runs + faces * LANES + used + needed, filler);
+        result->slots[v] = count_before(ends) + (int32_t)used;
+        result->face_of[v] = &result->faces[faces];
+        used += count_lanes(ends);
     }
-    for (size_t i = 0; i < end; i += LANES)
-        read_face(what, needs, lit, primitives + i, &result->faces[i / LANES]);
+    for (size_t i = 0; i <= faces; i++) {
+        store_int(runs + i * LANES, load_int(runs + i * LANES) - (int32_t)first_id);
+        read_face(what, needs, lit, runs + i * LANES, &result->faces[i]);
+    }
 }
 
 #endif
