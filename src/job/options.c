@@ -23,8 +23,8 @@ static const implied_option *const PRESETS[] = {
                                                  {"mtl", "literal"},
                                                  {"ambient", "0"},
                                                  {0}},
-    [PRESET_PRODUCT] =
-        (const implied_option[]){{"shadows", "on"}, {"occlusion", "on"}, {"ground", "on"}, {0}}};
+    [PRESET_PRODUCT] = (const implied_option[]){
+        {"shadows", "on"}, {"occlusion", "on"}, {"ground", "on"}, {"ambient", "0.2"}, {0}}};
 
 job_options ph_default_options(void) {
     return (job_options){.batch.timeout = 600,
