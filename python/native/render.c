@@ -2,6 +2,7 @@
 #include "binding.h"
 
 #include "base/clock.h"
+#include "interrupt.h"
 #include "job/passes.h"
 #include "job/views.h"
 #include "render/renderer.h"
@@ -189,17 +190,20 @@ static PyObject *draw_in_groups(drawing *self) {
         phong_error error;
         const size_t count = MIN(group, self->count - first);
         const native_section section = ph_py_enter(self->renderer, self->scene, READ_SCENE);
+        const volatile int *stop = ph_py_watch_interrupts();
+        for (size_t i = first; i < first + count; i++)
+            self->targets[i].stop = stop;
         const double start = seconds_now();
         const phong_status status =
             phong_render_passes(renderer, self->scene->scene, self->views + first,
                                 self->targets + first, count, &error);
         group *= 4 * (seconds_now() - start) < GROUP_SECONDS ? 4 : 1;
+        first += ph_py_end_watch(stop) ? 0 : count; /* again, if the handler raises nothing */
         ph_py_leave(section);
         if (status != PHONG_OK)
             return ph_py_raise(&error);
         if (PyErr_CheckSignals() != 0)
             return NULL;
-        first += count;
     }
     return Py_NewRef(Py_None);
 }

@@ -90,22 +90,40 @@ def test_a_child_can_use_what_other_threads_were_using():
     assert [each.result() for each in busy] == [None, None]
 
 
-def test_ctrl_c_stops_a_render_midway():
-    process = start_python("""
-        import threading, numpy, phong, os, signal, time
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        scene, out = phong.load("@knot"), numpy.zeros((50000, 16, 16, 4), "u1")
+INTERRUPTED = """
+    import os, signal, threading, time, numpy, phong
+
+    def render_and_interrupt(shape, handler, **options):
+        global out
+        out = numpy.zeros(shape, "u1")
         def interrupt():
-            while not out[0].any():
+            while not out.flat[3]:
                 time.sleep(0.001)
             os.kill(os.getpid(), signal.SIGINT)
+        signal.signal(signal.SIGINT, handler)
         threading.Thread(target=interrupt).start()
-        try:
-            phong.render(scene, views=len(out), out=out)
-        except KeyboardInterrupt:
-            print(out[-1].any(), phong.render(scene, size=16).any())
+        phong.render("@cube", eye=(0, 0, 0.1), samples=16, threads=1, out=out, **options)
+"""
+
+
+@pytest.mark.parametrize("arguments", ["(9000, 128, 128, 4), views=9000", "(12000, 12000, 4)"])
+def test_ctrl_c_stops_a_render_midway(arguments):
+    process = start_python(f"""{INTERRUPTED}
+    try:
+        render_and_interrupt(handler=signal.default_int_handler, shape={arguments})
+    except KeyboardInterrupt:
+        print(out.flat[-1], phong.render("@knot", size=16).any())
     """)
-    assert process.communicate(timeout=120)[0] == "False True\n"
+    assert process.communicate(timeout=120)[0] == "0 True\n"
+
+
+def test_a_handler_that_raises_nothing_leaves_the_picture_whole():
+    process = start_python(f"""{INTERRUPTED}
+    seen = threading.Event()
+    render_and_interrupt((1000, 1000, 4), lambda *_: seen.set())
+    print(seen.wait(60), out[..., 3].all())
+    """)
+    assert process.communicate(timeout=120)[0] == "True True\n"
 
 
 def test_a_daemon_thread_may_be_drawing_at_exit():
