@@ -48,7 +48,7 @@ wheel:
 	$(RM) -r $(BUILD)/wheel/plain $(BUILD)/dist
 	$(tools)/pip wheel --quiet --no-deps --wheel-dir $(BUILD)/wheel/plain $(SOURCE)
 	PATH="$(tools):$$PATH" auditwheel repair --wheel-dir $(BUILD)/dist $(BUILD)/wheel/plain/*.whl
-	PATH="$(tools):$$PATH" python/add-licenses $(BUILD)/dist/*.whl
+	PATH="$(tools):$$PATH" python/finish-wheel $(BUILD)/dist/*.whl
 	@echo "The wheel is" $(BUILD)/dist/*.whl
 
 install: all

@@ -1,9 +1,9 @@
 # Loading shared libraries would take the command longer than loading most models. So Draco and the
 # C++ library are linked into it, and cli/late_libraries.c loads two more only when they are needed.
-# A wheel's libraries must all be named in its programs, and sanitizers replace the C++ allocator.
+# python/finish-wheel knows those two as well. Sanitizers replace the C++ allocator.
 option(PHONG_QUICK_START "Link the command for a quick start" ON)
 find_library(DRACO_ARCHIVE libdraco.a HINTS ${FILE_LIBRARIES_LIBRARY_DIRS})
-if(NOT PHONG_QUICK_START OR NOT DRACO_ARCHIVE OR SKBUILD OR PHONG_SANITIZE)
+if(NOT PHONG_QUICK_START OR NOT DRACO_ARCHIVE OR PHONG_SANITIZE)
   return()
 endif()
 

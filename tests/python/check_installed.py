@@ -6,6 +6,7 @@ import re
 import struct
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,12 @@ PolygonVertexIndex: *16 {\na: 0,1,2,-4,1,0,-5,2,1,-5,3,2,-5,0,3,-5\n}
 Model: 2, "Model::pyramid", "Mesh" {\nVersion: 232\n}
 }
 Connections:  {\nC: "OO",2,0\nC: "OO",1,2\n}
+"""
+TRIANGLE_3MF = """<model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02">
+<resources><object id="1"><mesh><vertices>
+<vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="0" z="1"/>
+</vertices><triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh></object></resources>
+<build><item objectid="1"/></build></model>
 """
 # What the manylinux policies let a wheel take from the system.
 OF_ANY_SYSTEM = r"(ld-linux.*|lib(c|m|mvec|dl|rt|pthread|gcc_s|stdc\+\+|z|expat))\.so"
@@ -68,12 +75,17 @@ def textured_glb():
     return b"glTF" + struct.pack("<II", 2, 12 + len(chunks)) + chunks
 
 
-def check_libraries(package):
-    for program in (*package.glob("*.so"), package / "phong", package / "phong-assimp"):
-        listed = subprocess.check_output(["ldd", program], text=True)
-        for name, path in re.findall(r"(\S+) => (\S+)", listed):
-            assert path.startswith(sys.prefix) or re.match(OF_ANY_SYSTEM, name), (program, name)
-    assert (package.parent / "phong.libs/licenses/libassimp5").stat().st_size > 0
+def check_libraries(package, script):
+    paths = []
+    for program in (*package.glob("*.so"), package / "phong-assimp"):
+        paths += re.findall(r"=> (\S+)", subprocess.check_output(["ldd", program], text=True))
+    words, settings = [script, "info", "part.3mf"], {"LD_DEBUG": "libs"}
+    traced = subprocess.check_output(words, env=settings, stderr=subprocess.STDOUT, text=True)
+    paths += re.findall(r"calling init: (\S+)", traced)  # also those that are loaded late
+    assert any("phong.libs/libassimp" in path for path in paths)
+    for path in paths:
+        assert path.startswith(sys.prefix) or re.match(OF_ANY_SYSTEM, Path(path).name), path
+    assert list(package.parent.glob("phong.libs/licenses/libassimp*"))
 
 
 def main():
@@ -95,10 +107,12 @@ def main():
     words = ["render", "pyramid.fbx", "-s", "32", "--format", "raw", "-o", "-"]
     for command in ([script], [sys.executable, "-m", "phong"]):
         assert subprocess.check_output([*command, *words], env={}) == image.tobytes()
-    assert phong.batch(["square.glb", "pyramid.fbx"], "out", size=8).drawn == 2
+    with zipfile.ZipFile("part.3mf", "w") as package:  # the command loads libzip late
+        package.writestr("3D/3dmodel.model", TRIANGLE_3MF)
+    assert phong.batch(["square.glb", "pyramid.fbx", "part.3mf"], "out", size=8).drawn == 3
 
     if "--self-contained" in sys.argv:
-        check_libraries(package)
+        check_libraries(package, script)
 
 
 if __name__ == "__main__":
