@@ -226,7 +226,10 @@ static phong_status finish_output(job_options *options, phong_error *error) {
     encoding->gamma = options->view.gamma;
     if (encoding->quality && encoding->format != IMAGE_JPEG && encoding->format != IMAGE_WEBP)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "--quality is only for JPEG and WebP");
-    if (!options->background.is_set && !ph_format_has_alpha(encoding->format))
+    /* A GIF could show a soft shadow only as dots. */
+    const bool needs_a_floor = encoding->format == IMAGE_GIF && options->view.ground &&
+                               !ph_was_given(options, "background");
+    if (needs_a_floor || (!options->background.is_set && !ph_format_has_alpha(encoding->format)))
         options->background = (optional_color){{1, 1, 1}, true};
     return ph_format_check_size(encoding->format, options->view.width, options->view.height, error);
 }

@@ -62,6 +62,12 @@ TEST(what_cannot_be_one_picture_is_refused) {
     assert_folder("");
 }
 
+TEST(a_gif_has_its_ground_shadow_on_white_unless_told) {
+    RUN("draw() { phong render @cube -s 16 --preset product --format gif -o - \"$@\"; }; draw > a "
+        "&& "
+        "draw --background white | cmp - a && ! draw --background transparent | cmp -s - a");
+}
+
 static const char *const FORMATS[] = {"gif", "webp"};
 
 TEST(an_animation_is_the_same_on_any_threads_and_through_a_pipe) {
@@ -125,6 +131,7 @@ int main(void) {
         IN_FOLDER(a_grid_is_near_a_square_and_full_if_it_can_be),
         IN_FOLDER(views_are_separate_files_in_a_folder_or_beside_other_passes),
         IN_FOLDER(what_cannot_be_one_picture_is_refused),
+        IN_FOLDER(a_gif_has_its_ground_shadow_on_white_unless_told),
         IN_FOLDER(an_animation_is_the_same_on_any_threads_and_through_a_pipe),
         IN_FOLDER(an_animation_that_does_not_fit_leaves_the_old_file),
         IN_FOLDER(memory_does_not_grow_with_the_frames),
