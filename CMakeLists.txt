@@ -16,6 +16,8 @@ option(PHONG_TESTS "Build the tests" OFF)
 option(PHONG_BENCH "Build the benchmark" OFF)
 option(PHONG_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 option(PHONG_WERROR "Treat warnings as errors" OFF)
+set(PHONG_ISAS "scalar;sse;avx2;avx512;neon" CACHE STRING
+    "The instruction sets to build, of those that the target has")
 set(PHONG_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -71,6 +73,9 @@ set(objects $<TARGET_OBJECTS:objects>)
 # src/cpu/simd is compiled once for each instruction set; src/cpu/isa.c chooses at run time.
 file(GLOB simd_sources CONFIGURE_DEPENDS src/cpu/simd/*.c)
 function(add_instruction_set name lanes)
+  if(NOT name IN_LIST PHONG_ISAS)
+    return()
+  endif()
   add_library(${name} OBJECT ${simd_sources})
   target_compile_definitions(${name} PRIVATE ISA=${name} LANES=${lanes})
   # GCC would keep structs of vectors in memory, and copy them there, unless told how large they get.
@@ -86,6 +91,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   add_instruction_set(neon 4)
 endif()
+foreach(name scalar sse avx2 avx512 neon)
+  set_property(SOURCE src/cpu/isa.c APPEND PROPERTY COMPILE_DEFINITIONS
+               BUILT_${name}=$<IF:$<TARGET_EXISTS:${name}>,&ph_${name}_backend,NULL>)
+endforeach()
 
 add_library(phong_static STATIC ${objects})
 add_library(phong SHARED ${objects})
