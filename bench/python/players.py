@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from trimesh.transformations import quaternion_from_matrix
 
 import peer
 from shows import EYE, FAR, FOV, NEAR, Array, Show
@@ -71,7 +72,6 @@ def with_pyrender(show: Show) -> Player:
 def with_pybullet(show: Show) -> Player:
     """Its CPU renderer has one light, one sample and one thread."""
     import pybullet
-    from scipy.spatial.transform import Rotation
 
     if not pybullet.isConnected():
         pybullet.connect(pybullet.DIRECT)
@@ -93,7 +93,8 @@ def with_pybullet(show: Show) -> Player:
     if show.poses is not None:
         bodies = make_bodies(show.vertices[0], show.poses.shape[1])
         places = show.poses[..., :3, 3].tolist()
-        turns = [Rotation.from_matrix(poses[:, :3, :3]).as_quat().tolist() for poses in show.poses]
+        quaternions = [list(map(quaternion_from_matrix, poses)) for poses in show.poses]
+        turns = np.roll(quaternions, -1, axis=-1).tolist()
 
     def play(frame: int) -> tuple[Array, Array]:
         if show.poses is None:

@@ -84,8 +84,8 @@ typedef struct native_section {
 native_section ph_py_enter(held_renderer *renderer, held_scene *scene, scene_access access);
 void ph_py_leave(native_section section);
 
-/* Calls add in a section. Returns the object's number, and the ranges of its instances and of its
- * warnings. */
+/* Calls add in a section. Returns the object's number, the range of its instances, its warnings
+ * and its inputs. */
 typedef phong_status object_adder(phong_scene *scene, const void *context, phong_error *error);
 PyObject *ph_py_add_object(held_scene *held, object_adder *add, const void *context);
 

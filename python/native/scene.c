@@ -42,36 +42,61 @@ PyObject *ph_py_change(held_scene *held, scene_change *change, void *context) {
     return ph_py_result(status, &error);
 }
 
+/* ---- Names ---- */
+
+/* From the first on. The scene's own may be freed as soon as its lock is given up. */
+static bool copy_names(phong_names names, size_t first, name_list *copy) {
+    for (size_t i = first; i < names.count; i++)
+        if (!ph_names_add(copy, names.items[i]))
+            return false;
+    return true;
+}
+
+static PyObject *name_at(const void *items, size_t index) {
+    return PyUnicode_DecodeFSDefault(((const char *const *)items)[index]);
+}
+
+static PyObject *list_of(const name_list *names) {
+    return PyErr_Occurred() ? NULL : ph_py_list(names->items, names->count, name_at);
+}
+
 /* ---- Adding ---- */
 
 typedef struct addition {
     object_adder *add;
     const void *context;
-    size_t number, first_instance, end_instance, first_warning, end_warning;
+    size_t number, first_instance, end_instance;
+    name_list warnings, inputs;
 } addition;
 
 static phong_status add_object(held_scene *held, void *context, phong_error *error) {
     addition *self = context;
+    const phong_scene *scene = held->scene;
     if (!RESERVE(held->poses, held->pose_capacity, held->object_count + 1))
         return FAIL_MEMORY(error);
-    self->first_instance = held->scene->instance_names.count;
-    self->first_warning = held->scene->warnings.count;
+    const scene_mark mark = ph_scene_mark(scene);
     TRY(self->add(held->scene, self->context, error));
-    self->end_instance = held->scene->instance_names.count;
-    self->end_warning = held->scene->warnings.count;
     self->number = held->object_count++;
     held->poses[self->number] = (pose_matrix){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+    self->first_instance = mark.instance_names;
+    self->end_instance = scene->instance_names.count;
+    if (!copy_names(names_of(&scene->warnings), mark.warnings, &self->warnings) ||
+        !copy_names(names_of(&scene->inputs), mark.inputs, &self->inputs))
+        return FAIL_MEMORY(error);
     return PHONG_OK;
 }
 
 PyObject *ph_py_add_object(held_scene *held, object_adder *add, const void *context) {
     addition added = {add, context};
     PyObject *none = ph_py_change(held, add_object, &added);
-    if (!none)
-        return NULL;
-    Py_DECREF(none);
-    return Py_BuildValue("n(nn)(nn)", added.number, added.first_instance, added.end_instance,
-                         added.first_warning, added.end_warning);
+    PyObject *result =
+        none ? Py_BuildValue("n(nn)NN", added.number, added.first_instance, added.end_instance,
+                             list_of(&added.warnings), list_of(&added.inputs))
+             : NULL;
+    Py_XDECREF(none);
+    ph_names_free(&added.warnings);
+    ph_names_free(&added.inputs);
+    return result;
 }
 
 typedef struct model_request {
@@ -221,36 +246,20 @@ static PyObject *normalize(PyObject *module, PyObject *arguments) {
     return result;
 }
 
-static PyObject *name_at(const void *items, size_t index) {
-    return PyUnicode_DecodeFSDefault(((const char *const *)items)[index]);
-}
-
-static PyObject *list_of(const name_list *names) {
-    return PyErr_Occurred() ? NULL : ph_py_list(names->items, names->count, name_at);
-}
-
-enum { NAME_LISTS = 5 };
-
-/* The scene's own names may be freed as soon as its lock is given up. */
-static bool copy_names(const phong_scene_info *info, name_list copies[NAME_LISTS]) {
-    const phong_names lists[NAME_LISTS] = {info->instances, info->materials, info->textures,
-                                           info->warnings, info->inputs};
-    for (int list = 0; list < NAME_LISTS; list++)
-        for (size_t i = 0; i < lists[list].count; i++)
-            if (!ph_names_add(&copies[list], lists[list].items[i]))
-                return false;
-    return true;
-}
-
 static PyObject *describe_scene(PyObject *module, PyObject *capsule) {
     (void)module;
     held_scene *held;
     if (!ph_py_scene(capsule, &held))
         return NULL;
+    enum { NAME_LISTS = 5 };
     name_list names[NAME_LISTS] = {0};
     const native_section section = ph_py_enter(NULL, held, READ_SCENE);
     const phong_scene_info info = phong_scene_describe(held->scene);
-    const bool has_memory = copy_names(&info, names);
+    const phong_names lists[NAME_LISTS] = {info.instances, info.materials, info.textures,
+                                           info.warnings, info.inputs};
+    bool has_memory = true;
+    for (int list = 0; list < NAME_LISTS; list++)
+        has_memory = has_memory && copy_names(lists[list], 0, &names[list]);
     ph_py_leave(section);
     PyObject *result =
         has_memory ? Py_BuildValue("KKKKKnn(ddd)(ddd)(ddd)NNNNN", info.vertices, info.polygons,

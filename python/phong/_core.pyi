@@ -14,8 +14,8 @@ Array: TypeAlias = NDArray[Any]
 Pairs: TypeAlias = Sequence[tuple[str, str | None]]
 Point: TypeAlias = tuple[float, float, float]
 Rows: TypeAlias = tuple[tuple[float, ...], ...]
-# The object's number, and the ranges of its instances and of its warnings.
-Added: TypeAlias = tuple[int, tuple[int, int], tuple[int, int]]
+# The object's number, the range of its instances, its warnings and its inputs.
+Added: TypeAlias = tuple[int, tuple[int, int], list[str], list[str]]
 # Eye, target, up, fov, ortho, its height, near, far, (fx, fy, cx, cy) and (width, height).
 Fields: TypeAlias = tuple[
     Point, Point, Point, float, bool, float, float, float, tuple[float, ...], tuple[int, int]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, KeysView
 from typing import Any
 
 import numpy as np
@@ -80,9 +80,9 @@ def as_image(pixels: Array, gamma: float, is_bgr: bool = False) -> Image:
     return image
 
 
-class Views(Mapping[str, Array]):
-    """The passes of a render, as attributes and by name. With several views, each has a first axis
-    for those. Depth, normal, mask and id are taken at each pixel's centre."""
+class Views:
+    """The passes of a render, as attributes and by name. It unpacks in the order that they were
+    asked for. With several views, each has a first axis for those."""
 
     color: Image
     """uint8 (H, W, 4), with straight alpha."""
@@ -109,15 +109,21 @@ class Views(Mapping[str, Array]):
     def __getitem__(self, name: str) -> Array:
         return self._passes[name]
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._passes)
+    def __contains__(self, name: str) -> bool:
+        return name in self._passes
 
-    def __len__(self) -> int:
-        return len(self._passes)
+    def __iter__(self) -> Iterator[Array]:
+        return iter(self._passes.values())
+
+    def keys(self) -> KeysView[str]:
+        return self._passes.keys()
+
+    def items(self) -> ItemsView[str, Array]:
+        return self._passes.items()
 
     def __repr__(self) -> str:
         shapes = (f"{name} {array.shape}" for name, array in self.items())
         return f"<phong.Views {', '.join(shapes)}>"
 
     def _repr_png_(self) -> bytes | None:
-        return next((each._repr_png_() for each in self.values() if isinstance(each, Image)), None)
+        return next((each._repr_png_() for each in self if isinstance(each, Image)), None)

@@ -85,7 +85,7 @@ class Mesh:
     numbers are sRGB from 0 to 255, and floats are linear light; a fourth column is ignored.
     `color` is one colour for all, and `texture` the diffuse map. `normals` may instead say how to
     weigh polygons, and those more than `crease` degrees apart keep a sharp edge (180 by default).
-    `up` is for drawing the mesh by itself.
+    `up` is that of a scene which starts with the mesh.
     """
 
     def __init__(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from typing import Any
 
 from . import _core, _options
@@ -40,13 +39,10 @@ class Model:
             return self._load_from_copies(scene, self._files)
         if self._was_loaded:  # perhaps from another folder
             return self._load(scene, self._path, self._root)
-        return self._load(scene, self.name, self._options.get("asset_root"))
-
-    def note_inputs(self, paths: Iterable[str]) -> None:
-        """Remembers the files that it has just been loaded from."""
-        if not self._was_loaded:
-            self._stamps = {os.path.abspath(path): _stamp(path) for path in paths}
+        added = self._load(scene, self.name, self._options.get("asset_root"))
+        self._stamps = {os.path.abspath(path): _stamp(path) for path in added[3]}
         self._was_loaded = True
+        return added
 
     def _load_from_copies(self, scene: _core.Scene, files: dict[str, bytes]) -> _core.Added:
         import tempfile

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import KeysView, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -43,7 +43,7 @@ VIEW = FILES - _OF_FILES - MODEL - RENDERER
 PLACING = (_under("Camera") - {"near", "far"}) | {"layout", "seed", "intrinsics"}
 
 _HOMES = (
-    (MODEL, "phong.load or phong.Scene"),
+    (MODEL, "phong.load, phong.Scene or phong.Mesh"),
     (RENDERER, "phong.Renderer"),
     (VIEW, "phong.render"),
     (ENCODING, "Image.save and phong.render_files"),
@@ -96,7 +96,7 @@ def text(name: str, value: Option, between: str = ",") -> str:
         return os.fsdecode(value)
     if isinstance(value, Mapping):
         return Keyed(value)._as_option()
-    if isinstance(value, set | frozenset) and name == "passes":
+    if isinstance(value, set | frozenset | KeysView) and name == "passes":
         return text(name, list(value))
     array = np.asarray(value)
     if array.dtype.kind not in "iuf":

@@ -60,11 +60,13 @@ class Renderer:
         scene: Source,
         *,
         passes: str | Sequence[str],
-        out: Array | Mapping[str, Array] | None = None,
+        out: Array | Mapping[str, Array] | Views | None = None,
         **options: Option,
     ) -> Views: ...
     @overload
-    def render(self, scene: Source, *, out: Mapping[str, Array], **options: Option) -> Views: ...
+    def render(
+        self, scene: Source, *, out: Mapping[str, Array] | Views, **options: Option
+    ) -> Views: ...
     def render(self, scene: Source, **options: Option) -> Image | Views:
         """As `phong.render`."""
         return _render(self._native, scene, options)
@@ -96,11 +98,11 @@ def render(
     scene: Source,
     *,
     passes: str | Sequence[str],
-    out: Array | Mapping[str, Array] | None = None,
+    out: Array | Mapping[str, Array] | Views | None = None,
     **options: Option,
 ) -> Views: ...
 @overload
-def render(scene: Source, *, out: Mapping[str, Array], **options: Option) -> Views: ...
+def render(scene: Source, *, out: Mapping[str, Array] | Views, **options: Option) -> Views: ...
 def render(scene: Source, **options: Option) -> Image | Views:
     """Draws a Scene, a Mesh, or whatever `load` takes. With no camera, it frames the scene.
 

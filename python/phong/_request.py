@@ -17,24 +17,28 @@ _OF_A_FILE = _OF_A_SCENE | _OF_LOADING
 _LISTS = frozenset({"azimuth", "elevation", "distance"})
 
 
-def _scene_of(source: Source, options: dict[str, Option]) -> tuple[Scene, bool]:
+def _scene_of(
+    renderer: _core.Renderer, source: Source, options: dict[str, Option]
+) -> tuple[Scene, bool]:
     """Takes the options that are for loading. Also tells whether the scene is this call's own."""
     if isinstance(source, Scene):
         _options.check(options, _OF_A_SCENE)
         return source, False
     if isinstance(source, Mesh):
+        up = options.pop("up", None)
         _options.check(options, _OF_A_SCENE)
-        if options.get("normalize"):
-            return Scene(source, up=source._options["up"]), True
+        if up is not None or options.get("normalize"):
+            return Scene(source, up=up), True
         return source._alone or _set_apart(source), False
     _options.check(options, _OF_A_FILE)
     loading = _options.take(options, _OF_LOADING)
-    return Scene(source, preset=options.get("preset"), **loading), True
+    threads = _core.describe_renderer(renderer)[0]
+    return Scene(source, preset=options.get("preset"), threads=threads, **loading), True
 
 
 def _set_apart(mesh: Mesh) -> Scene:
     """A scene of the mesh alone, which holds no reference to it, so that both go at once."""
-    scene = Scene(mesh, up=mesh._options["up"])
+    scene = Scene(mesh)
     scene._objects.clear()
     mesh._alone = scene
     return scene
@@ -106,7 +110,7 @@ class Request:
         pixel: tuple[int, int] | None = None,
     ) -> None:
         self.renderer = renderer
-        self.scene, is_own = _scene_of(source, options)
+        self.scene, is_own = _scene_of(renderer, source, options)
         cameras, is_stack = _take_cameras(options)
         self.given_cameras = cameras
         if cameras and options.get("size") is None:

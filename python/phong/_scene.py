@@ -108,6 +108,8 @@ def _parts(source: Source, options: dict[str, Option]) -> Iterator[_Part]:
         )
     elif _trimesh.is_trimesh(source):
         yield from _trimesh.parts(source, options.get("normals"), options.get("crease"))
+    elif options.get("normals") is not None or options.get("crease") is not None:
+        raise TypeError(f"a {type(source).__name__} takes normals and crease only as it is made")
     elif isinstance(source, Mesh):
         yield source, None
     elif isinstance(source, Object):
@@ -135,7 +137,7 @@ class Scene:
         self._objects: list[Object] = []
         self._firsts: dict[int, int] = {}  # the first object of each source, by the source's id
         self._textures: dict[Texture, int] = {}
-        self._input_count = 0
+        self._has_up = False
         self._normalization: Array | None = None
         self._name = "scene"  # it seeds random layouts
         if (up := options.pop("up", None)) is not None:
@@ -177,21 +179,17 @@ class Scene:
         self._objects.append(placed)
         if pose is not None:
             placed.pose = pose
-        if first is None:
-            self._take_note(source, range(*added[2]))
+        if placed.number == 0:
+            self._follow(source)
+        for message in added[2]:
+            warn(message)
         return placed
 
-    def _take_note(self, source: Mesh | Model, new_warnings: range) -> None:
-        if isinstance(source, Mesh) and not new_warnings:
-            return
-        info = self.info
-        if isinstance(source, Model):
-            source.note_inputs(info.inputs[self._input_count :])
-            self._input_count = len(info.inputs)
-            if len(self._objects) == 1:
-                self._name = source.name
-        for index in new_warnings:
-            warn(info.warnings[index])
+    def _follow(self, first: Mesh | Model) -> None:
+        if isinstance(first, Model):
+            self._name = first.name
+        elif first._options["up"] is not None and not self._has_up:
+            self.up = first._options["up"]
 
     def _texture_number(self, texture: Texture) -> int:
         if texture not in self._textures:
@@ -220,6 +218,7 @@ class Scene:
     @up.setter
     def up(self, up: str | ArrayLike) -> None:
         _core.set_up(self._native, _options.job({"up": up}))
+        self._has_up = True
 
     @property
     def info(self) -> SceneInfo:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from . import _arrays, _core
+from . import _arrays, _core, _options
 from ._arrays import Array
 from ._errors import ArgumentError
 from ._image import Image, Views, as_image
@@ -46,13 +45,9 @@ def _backdrop_of(background: Option) -> Array | None:
     return pixels
 
 
-def _by_name(out: Array | Mapping[str, Array], passes: Option) -> dict[str, Array]:
-    """One array is for the only pass, which is colour by default."""
-    if not isinstance(out, np.ndarray) and isinstance(out, Mapping):
-        named = dict(out)
-    else:
-        only = passes if isinstance(passes, str) else next(iter(passes or ["color"]))
-        named = {only.partition(",")[0]: out}
+def _by_name(out: Any, passes: str | None) -> dict[str, Array]:
+    """One array is for the first pass, which is colour by default."""
+    named = dict(out) if hasattr(out, "keys") else {(passes or "color").partition(",")[0]: out}
     for name, array in named.items():
         if name not in PASSES:
             raise ArgumentError(f"out: unknown pass {name!r}; expected {', '.join(PASSES)}")
@@ -90,15 +85,16 @@ def _drawable(result: Array) -> Array:
 class Targets:
     """It takes the options that are about arrays, and adds the size and passes that they imply."""
 
-    __slots__ = ("_backdrop", "_gives_views", "_is_bgr", "_out", "_passes")
+    __slots__ = ("_asked", "_backdrop", "_is_bgr", "_out", "_passes")
 
     def __init__(self, options: dict[str, Option]) -> None:
         out, passes = options.pop("out", None), options.get("passes")
         self._is_bgr = bool(options.pop("bgr", False))
-        self._gives_views = passes is not None or not (out is None or isinstance(out, np.ndarray))
-        self._out = {} if out is None else _by_name(out, passes)
-        if self._gives_views and passes is None:
-            options["passes"] = list(self._out)
+        asked = None if passes is None else _options.text("passes", passes).replace(" ", "")
+        self._out = {} if out is None else _by_name(out, asked)
+        if asked is None and out is not None and not isinstance(out, np.ndarray):
+            asked = ",".join(self._out)
+        self._asked = options["passes"] = asked
         self._backdrop = backdrop = _backdrop_of(options.get("background"))
         if backdrop is not None:
             del options["background"]
@@ -151,7 +147,8 @@ class Targets:
     ) -> Image | Views:
         """The result, once the library has drawn into the arrays."""
         results: dict[str, Any] = {}
-        for name, (place, pixel, _) in self._passes.items():
+        for name in dict.fromkeys((self._asked or "color").split(",")):
+            place, pixel, _ = self._passes[name]
             drawn, is_bgr = arrays[place], False
             if name == "color" and self._backdrop is not None:
                 drawn, is_bgr = self._composite(renderer, drawn, gamma), self._is_bgr
@@ -161,4 +158,4 @@ class Targets:
             if pixel == (4,):
                 result = as_image(result, _NO_GAMMA if name == "normal" else gamma, is_bgr)
             results[name] = result
-        return Views(results, cameras) if self._gives_views else results["color"]
+        return Views(results, cameras) if self._asked else results["color"]

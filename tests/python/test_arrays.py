@@ -192,6 +192,18 @@ def test_wrong_targets_are_named(options, message):
         phong.render("@cube", **options)
 
 
+def test_views_unpack_in_the_order_asked():
+    depth, color = phong.render("@cube", size=4, passes=("depth", "color"))
+    assert (depth.shape, color.shape) == ((4, 4), (4, 4, 4))
+
+
+def test_a_mesh_may_choose_its_up_axis():
+    upright = phong.render(phong.Scene(phong.Mesh(*ball()), up="+z"), size=16)
+    assert (phong.render(phong.Mesh(*ball(), up="+z"), size=16) == upright).all()
+    assert (phong.render(phong.Mesh(*ball(), up="+x"), size=16, up="+z") == upright).all()
+    assert (phong.render(phong.Mesh(*ball()), size=16) != upright).any()
+
+
 def test_results_outlive_all_else():
     renderer, scene = phong.Renderer(), phong.load("@knot")
     depth = renderer.render(scene, size=64, passes=PASSES).depth[10:]
