@@ -9,7 +9,7 @@
 #include "kernel/depth_map.h"
 
 /* Where a face is too narrow to show its slope, what lies up to this much steeper is no horizon. */
-#define MAX_DOUBT 2.0F
+#define MAX_DOUBT 8.0F
 
 enum { OCCLUSION_LEVELS = 255 }; /* also the mask of the bits that hold them */
 
@@ -95,6 +95,12 @@ KERNEL vfloat search_horizons(const horizon_search *search, int x, int y) {
     return keep(covered, saturate(1.0F - open / whole));
 }
 
+/* How far the texels some rows down lie from where a slope leads. */
+KERNEL vfloat off_line(const float *keys, ptrdiff_t stride, int rows, vfloat per_key,
+                       vfloat slope) {
+    return absolute(mad(load(keys + rows * stride) - load(keys), per_key, slope * (float)-rows));
+}
+
 /* The keys of the same texels, with their occlusion in their low bytes. That is the mean of what
  * was found above and below on the same surface, under a tent that weighs all patterns alike. */
 KERNEL vfloat smooth_occlusion(const horizon_search *search, const float *found, int x, int y) {
@@ -109,13 +115,13 @@ KERNEL vfloat smooth_occlusion(const horizon_search *search, const float *found,
     for (int dy = 1 - HORIZON_PATTERNS; dy < HORIZON_PATTERNS; dy++) {
         if (y + dy < 0 || y + dy >= height)
             continue;
-        const float down = (float)dy;
-        const vfloat off_plane =
-            mad(load(keys + (ptrdiff_t)dy * map->width) - key, per_key, slope * -down);
-        const vfloat weight =
-            maximum(mad(absolute(off_plane), splat(-1 / (0.6F + 0.3F * fabsf(down))), splat(1)),
-                    splat(0)) *
-            (HORIZON_PATTERNS - fabsf(down));
+        /* The first texel past an edge is still near the plane, but the one after it is not. */
+        const int next = dy + (dy > 0) - (dy < 0);
+        const vfloat off = maximum(off_line(keys, map->width, dy, per_key, slope),
+                                   off_line(keys, map->width, next, per_key, slope));
+        const float rows = fabsf((float)dy), tolerance = 0.5F + 0.3F * rows;
+        const vfloat weight = maximum(mad(off, splat(-1 / tolerance), splat(1)), splat(0)) *
+                              (HORIZON_PATTERNS - rows);
         sum = mad(load(found + (ptrdiff_t)(y + dy) * width + x), weight, sum);
         total += weight;
     }
@@ -131,8 +137,8 @@ KERNEL_CALL vfloat look_up_occlusion(const depth_map *map, const receiver *at) {
         find_in_map(map, point_to_map(map, at->P), rotate_to_map(map, at->plane));
     texel_square square;
     find_texels(point.at, point.top_row, FILTER_BLOCK, map->width, map->height, &square);
-    const vfloat strictness = 6.0F / (1.0F + dot2(point.slope, point.slope));
-    vfloat sum = splat(0), total = splat(0.01F);
+    const vfloat strictness = 25.0F / (1.0F + dot2(point.slope, point.slope));
+    vfloat sum = splat(0), total = splat(0.002F);
     UNROLLED
     for (int y = 0; y < FILTER_BLOCK; y++) {
         const vfloat down = square.offset.y + (float)y;
@@ -145,7 +151,7 @@ KERNEL_CALL vfloat look_up_occlusion(const depth_map *map, const receiver *at) {
             const vfloat off_plane =
                 mad(keys[x], point.per_key, -mad(across, point.slope.x, row_depth));
             const vfloat apart = off_plane * off_plane * strictness;
-            const vfloat weight = maximum(mad(apart, splat(-1.0F / 100), splat(1)), splat(0)) *
+            const vfloat weight = maximum(mad(apart, splat(-1.0F / 400), splat(1)), splat(0)) *
                                   (occlusion_weight(across) * occlusion_weight(down)) /
                                   (1.0F + apart);
             sum = mad(to_float(bits_of(keys[x]) & OCCLUSION_LEVELS), weight, sum);

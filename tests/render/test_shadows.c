@@ -205,6 +205,32 @@ STAGE_TEST(a_shadow_starts_where_its_caster_stands) {
         assert_int_equal(pixel_at(image, 128, y)[RED], 0);
 }
 
+/* The wall has no thickness, and its shadow falls toward the camera's right. */
+STAGE_TEST(a_soft_shadow_is_sharp_at_the_contact_and_lets_no_light_under_a_wall) {
+        POLYGON(add_model(s), {-2, 0, -3}, {-2, 0, 1}, {2, 0, 1}, {2, 0, -3});
+    POLYGON(add_model(s), {0, 0, -3}, {0, 0, 0}, {0, 1, 0}, {0, 1, -3});
+    s->view =
+        (phong_view){256, 256, 1, .camera = &s->camera, .rig = PHONG_RIG_SOFT, .shadows = true};
+    s->camera = (phong_camera){.eye = {0, 5, -1},
+                               .target = {0, 0, -1},
+                               .up = {0, 0, -1},
+                               .ortho = true,
+                               .ortho_height = 4};
+    const phong_image image = draw(s);
+    const int dark = pixel_at(image, 150, 128)[RED], lit = pixel_at(image, 235, 128)[RED];
+    assert_true(dark + 30 < lit);
+    for (int x = 130; x < 150; x++)
+        assert_near(pixel_at(image, x, 128)[RED], dark, 2);
+    int blurred[2] = {0};
+    for (int i = 0; i < 80; i++) {
+        const int near = pixel_at(image, 136, 150 + i)[RED],
+                  far = pixel_at(image, 155 + i, 140)[RED];
+        blurred[0] += near > dark + 3 && near < lit - 3;
+        blurred[1] += far > dark + 3 && far < lit - 3;
+    }
+    assert_true(blurred[0] > 0 && blurred[1] > 2 * blurred[0]);
+}
+
 STAGE_TEST(a_rig_casts_none_on_a_camera_inside_the_model) {
     add_box(add_model(s), (vec){-5, -5, -5}, (vec){5, 5, 5});
     s->view.rig = PHONG_RIG_STUDIO;
@@ -225,6 +251,7 @@ int main(void) {
         stage_test(glass_casts_a_shadow_only_if_it_is_half_opaque),
         stage_test(no_surface_shadows_itself),
         stage_test(a_shadow_starts_where_its_caster_stands),
+        stage_test(a_soft_shadow_is_sharp_at_the_contact_and_lets_no_light_under_a_wall),
         stage_test(a_rig_casts_none_on_a_camera_inside_the_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
