@@ -107,8 +107,8 @@ def main():
     words = ["render", "pyramid.fbx", "-s", "32", "--format", "raw", "-o", "-"]
     for command in ([script], [sys.executable, "-m", "phong"]):
         assert subprocess.check_output([*command, *words], env={}) == image.tobytes()
-    with zipfile.ZipFile("part.3mf", "w") as package:  # the command loads libzip late
-        package.writestr("3D/3dmodel.model", TRIANGLE_3MF)
+    with zipfile.ZipFile("part.3mf", "w") as archive:  # the command loads libzip late
+        archive.writestr("3D/3dmodel.model", TRIANGLE_3MF)
     assert phong.batch(["square.glb", "pyramid.fbx", "part.3mf"], "out", size=8).drawn == 3
 
     if "--self-contained" in sys.argv:
