@@ -39,8 +39,8 @@ if(PHONG_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=${PHONG_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${PHONG_SANITIZE})
-  # Forcing the instrumented kernel inline would take minutes to compile.
-  add_compile_definitions("KERNEL=static inline __attribute__((unused))")
+  # Inlining and unrolling the instrumented kernel would take minutes to compile.
+  add_compile_definitions("KERNEL=static inline __attribute__((unused))" UNROLLED=)
 endif()
 if(PHONG_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

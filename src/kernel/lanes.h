@@ -24,7 +24,9 @@
 #define UNROLLED _Pragma("unroll")
 #else
 #define KERNEL_CALL static __attribute__((noinline, unused))
+#ifndef UNROLLED
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 #endif
 
 #if LANES == 1

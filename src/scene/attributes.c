@@ -15,6 +15,13 @@ static void store_positions(void *context, size_t begin, size_t end) {
     const draft *work = context;
     const mesh owner = *work->mesh;
     const mesh_source source = *work->source;
+    const double shrink = 1 / owner.to_file.rows[0].x;
+    if (source.float_positions && !owner.used && dzero(owner.to_file.offset) &&
+        isnormal((float)shrink)) {
+        for (size_t i = 3 * begin; i < 3 * end; i++) /* as_stored comes to this */
+            source.float_positions[i] = source.float_positions[i] * (float)shrink + 0;
+        return;
+    }
     for (size_t i = begin; i < end; i++)
         fstore(is_used(&owner, i) ? as_stored(&owner, source_position(&source, i))
                                   : NAN + (float4){0},
