@@ -1,5 +1,9 @@
 /* The working of one surface at a pixel. Every lane takes the steps that shade.c takes, so the
  * result is the same to the bit, and the values on the way are written down. */
+#ifndef KERNEL
+#define KERNEL static inline __attribute__((unused)) /* speed is no object, unlike size */
+#endif
+
 #include "cpu/simd/stages.h"
 #include "kernel/shading.h"
 
