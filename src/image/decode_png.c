@@ -42,14 +42,6 @@ phong_status ph_read_png_header(encoded_image file, image_header *header, phong_
 phong_status ph_decode_png(encoded_image file, const phong_image *image, phong_error *error) {
     spng_ctx *png;
     int result = open_png(file, &png);
-    struct spng_ihdr stated = {0};
-    if (result == SPNG_OK)
-        result = spng_get_ihdr(png, &stated);
-    const bool has_alpha = stated.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
-    if (result == SPNG_OK && stated.bit_depth == 8 && !stated.interlace_method &&
-        (has_alpha || stated.color_type == SPNG_COLOR_TYPE_TRUECOLOR) &&
-        ph_decode_plain_png(file, has_alpha ? 4 : 3, image))
-        return close_png(png, SPNG_OK, error);
     if (result == SPNG_OK)
         result = spng_decode_image(png, image->pixels, packed_size(image), SPNG_FMT_RGBA8,
                                    SPNG_DECODE_TRNS);

@@ -22,8 +22,4 @@ static inline size_t packed_size(const phong_image *image) {
     return 4 * (size_t)image->width * (size_t)image->height;
 }
 
-/* For 8 bits of RGB or RGBA with no interlacing, once the header has been read. False, with no
- * cause, for anything unusual or damaged. */
-bool ph_decode_plain_png(encoded_image file, size_t pixel_bytes, const phong_image *image);
-
 #endif

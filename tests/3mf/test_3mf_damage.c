@@ -36,30 +36,6 @@ TEST(bad_models) {
                    "a.3mf: a ZIP archive with no 3MF model in it");
 }
 
-#define BAD_TRIANGLE "<triangle v1='0' v2='1' v3='4'/>"
-
-/* Plain tags bypass Expat, which must not show. */
-TEST(tags_count_only_where_xml_has_them) {
-    static const char *const LIKE_PLAIN[] = {
-        MODEL(OBJECT(1, MESH_OF("<!-- <a/>" BAD_TRIANGLE
-                                "-->" TRIANGLES("") "<![CDATA[<a/>" BAD_TRIANGLE "]]>")),
-              ITEM),
-        MODEL(OBJECT(1, MESH_OF("<?a <a/>" BAD_TRIANGLE "?><a b='/>'>" BAD_TRIANGLE
-                                "</a>" TRIANGLES(""))),
-              ITEM),
-        MODEL(OBJECT(1, MESH_OF(TRIANGLES("a='>' b=\"'\" c='&lt;' d='\xc3\xa9'\n"))),
-              "<item objectid='&#49;'/>"),
-        MODEL(OBJECT(1, MESH_OF(TRIANGLES("a='' b='' c='' d='' e='' f='' g='' h='' i='' j=''"))),
-              ITEM)};
-    for (size_t i = 0; i < COUNT_OF(LIKE_PLAIN); i++)
-        assert_like(write_model(LIKE_PLAIN[i]), scene_of(tetrahedron()));
-#define FOUR_LINES "\n<a/>\r\n<b>\n<a/></b>\n"
-    assert_refused(write_model(MODEL(OBJECT(1, MESH_OF(FOUR_LINES BAD_TRIANGLE)), ITEM)),
-                   "a.3mf: " ROOT ":5: triangle uses vertex 4, but there are 4");
-    assert_refused(write_model(MODEL(OBJECT(1, MESH_OF(FOUR_LINES "<a b='1'c='2'/>")), ITEM)),
-                   "a.3mf: " ROOT ":5: not well-formed (invalid token)");
-}
-
 TEST(cut_at_every_byte) {
     for (size_t size = 1; size < strlen(PLAIN); size++)
         assert_refused(PACKAGE({ROOT, PLAIN, size}), AT "the XML is cut short");
@@ -149,7 +125,6 @@ int main(void) {
     cap_resources();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_models),
-        cmocka_unit_test(tags_count_only_where_xml_has_them),
         cmocka_unit_test(cut_at_every_byte),
         cmocka_unit_test(a_changed_byte_never_changes_the_model),
         cmocka_unit_test(limit_on_unpacking),

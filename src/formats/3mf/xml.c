@@ -1,13 +1,12 @@
 #include "formats/3mf/xml.h"
 
-#include "formats/3mf/plain_tag.h"
 #include "formats/number.h"
 
 #include <expat.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MIN_STEP = 1 << 16, MAX_STEP = 1 << 28, LOOK_AHEAD = 1024, MAX_NUMBERS_LENGTH = 4096 };
+enum { MIN_STEP = 1 << 16, MAX_STEP = 1 << 28, MAX_NUMBERS_LENGTH = 4096 };
 
 void ph_xml_complain(xml_reader *xml, phong_status status, const char *format, ...) {
     char cause[sizeof xml->error->message];
@@ -16,7 +15,7 @@ void ph_xml_complain(xml_reader *xml, phong_status status, const char *format, .
     (void)vsnprintf(cause, sizeof cause, format, rest);
     va_end(rest);
     ph_set_error(xml->error, status, "%s: %.200s:%lu: %s", xml->stream.file_name, xml->stream.name,
-                 (unsigned long)XML_GetCurrentLineNumber(xml->parser) + xml->hidden_lines, cause);
+                 (unsigned long)XML_GetCurrentLineNumber(xml->parser), cause);
 }
 
 /* Names are short, and this is faster than a call of strchr and one of strcmp. */
@@ -53,14 +52,8 @@ static phong_status enter(xml_reader *xml, const char *name) {
     return rule->start ? rule->start(xml) : PHONG_OK;
 }
 
-static void note_tag_end(xml_reader *xml) {
-    xml->tag_end =
-        (uint64_t)(XML_GetCurrentByteIndex(xml->parser) + XML_GetCurrentByteCount(xml->parser));
-}
-
 static void on_start(void *context, const char *name, const char **attributes) {
     xml_reader *xml = context;
-    note_tag_end(xml);
     xml->attributes = attributes;
     stop_on_failure(xml, enter(xml, name));
 }
@@ -68,7 +61,6 @@ static void on_start(void *context, const char *name, const char **attributes) {
 static void on_end(void *context, const char *name) {
     (void)name;
     xml_reader *xml = context;
-    note_tag_end(xml);
     xml->finished = --xml->depth == 0;
 }
 
@@ -79,9 +71,8 @@ static void on_doctype(void *context, const char *name, const char *system, cons
     stop_on_failure(context, XML_FAIL(context, PHONG_ERROR_FORMAT, "3MF allows no DOCTYPE"));
 }
 
-static phong_status feed_expat(xml_reader *xml, const char *bytes, size_t size) {
-    xml->fed += size;
-    if (XML_Parse(xml->parser, bytes, (int)size, size == 0) == XML_STATUS_OK)
+static phong_status parse_buffer(xml_reader *xml, size_t size) {
+    if (XML_ParseBuffer(xml->parser, (int)size, size == 0) == XML_STATUS_OK)
         return PHONG_OK;
     if (xml->status != PHONG_OK || xml->finished) /* padding after the end does no harm */
         return xml->status;
@@ -91,73 +82,22 @@ static phong_status feed_expat(xml_reader *xml, const char *bytes, size_t size) 
                     size == 0 ? "the XML is cut short" : XML_ErrorString(code));
 }
 
-/* The bytes that are unpacked but not yet parsed. A NUL follows them. */
-typedef struct window {
-    byte_list bytes;
-    size_t used;
-    bool is_last;
-} window;
-
-static phong_status fill_window(xml_reader *xml, window *ahead, size_t wanted) {
-    byte_list *bytes = &ahead->bytes;
-    if (ahead->is_last || bytes->count - ahead->used >= wanted)
-        return PHONG_OK;
-    bytes->count -= ahead->used;
-    if (bytes->count)
-        memmove(bytes->items, bytes->items + ahead->used, bytes->count);
-    ahead->used = 0;
-    size_t got = 0;
-    NEED(MAKE_ROOM(*bytes, wanted + MIN_STEP + 1));
-    TRY(ph_entry_read(&xml->stream, bytes->items + bytes->count, wanted + MIN_STEP, &got));
-    bytes->count += got;
-    bytes->items[bytes->count] = '\0';
-    ahead->is_last = got == 0;
-    return PHONG_OK;
-}
-
-/* Right after a tag inside the root, Expat is in the same state with or without whole elements. */
-static phong_status take_plain_tag(xml_reader *xml, char *at, size_t *size) {
-    plain_tag tag;
-    *size = xml->depth > 0 && xml->tag_end == xml->fed ? ph_take_plain_tag(at, &tag) : 0;
-    if (*size == 0)
-        return PHONG_OK;
-    xml->hidden_lines += tag.lines_before;
-    xml->attributes = tag.attributes;
-    const phong_status status = enter(xml, tag.name);
-    xml->attributes = NULL;
-    xml->depth--;
-    return status;
-}
-
-/* Expat gets the text up to where a tag may end. It scans an unfinished one again each time, so
- * steps grow with that. */
-static phong_status take_other_text(xml_reader *xml, window *ahead) {
-    const size_t least = MIN(xml->fed - xml->tag_end, MAX_STEP);
-    TRY(fill_window(xml, ahead, least + 1));
-    const char *at = ahead->bytes.items + ahead->used;
-    const size_t left = ahead->bytes.count - ahead->used;
-    const char *end = least < left ? memchr(at + least, '>', left - least) : NULL;
-    const size_t size = end ? (size_t)(end + 1 - at) : left;
-    ahead->used += size;
-    return feed_expat(xml, at, size);
-}
-
-static phong_status parse_stream(xml_reader *xml, window *ahead) {
+static phong_status parse_stream(xml_reader *xml) {
     XML_SetUserData(xml->parser, xml);
     XML_SetElementHandler(xml->parser, on_start, on_end);
     XML_SetStartDoctypeDeclHandler(xml->parser, on_doctype);
-    while (!xml->finished) {
-        size_t size = 0;
-        TRY(fill_window(xml, ahead, LOOK_AHEAD));
-        TRY(take_plain_tag(xml, ahead->bytes.items + ahead->used, &size));
-        ahead->used += size;
-        if (size == 0)
-            TRY(take_other_text(xml, ahead));
+    size_t got = 1;
+    for (XML_Index fed = 0; got > 0 && !xml->finished; fed += (XML_Index)got) {
+        /* Expat scans an unfinished tag again at each step, so steps grow with it. */
+        const XML_Index unfinished = fed - XML_GetCurrentByteIndex(xml->parser);
+        const int step = (int)MIN(MAX(unfinished, MIN_STEP), MAX_STEP);
+        void *buffer = XML_GetBuffer(xml->parser, step);
+        NEED(buffer);
+        TRY(ph_entry_read(&xml->stream, buffer, (size_t)step, &got));
+        TRY(parse_buffer(xml, got));
     }
-    while (!ahead->is_last) { /* the checksum comes last */
-        ahead->used = ahead->bytes.count;
-        TRY(fill_window(xml, ahead, 1));
-    }
+    for (char rest[4096]; got > 0;) /* the checksum comes last */
+        TRY(ph_entry_read(&xml->stream, rest, sizeof rest, &got));
     return PHONG_OK;
 }
 
@@ -165,9 +105,7 @@ phong_status ph_xml_read(xml_reader *xml, uint32_t entry, int thread) {
     phong_status status = ph_entry_open(xml->zip, entry, thread, &xml->stream, xml->error);
     if (status == PHONG_OK) {
         xml->parser = XML_ParserCreate(NULL);
-        window ahead = {0};
-        status = xml->parser ? parse_stream(xml, &ahead) : PHONG_ERROR_MEMORY;
-        free(ahead.bytes.items);
+        status = xml->parser ? parse_stream(xml) : PHONG_ERROR_MEMORY;
         XML_ParserFree(xml->parser);
     }
     ph_entry_close(&xml->stream);

@@ -27,9 +27,6 @@ struct xml_reader {
 
     entry_stream stream;
     struct XML_ParserStruct *parser;
-    uint64_t fed;        /* bytes that Expat was given */
-    uint64_t tag_end;    /* where among them the last tag ended */
-    size_t hidden_lines; /* in the bytes that it was not given */
     phong_status status;
     int depth, states[MAX_XML_DEPTH + 1];
     bool finished;
