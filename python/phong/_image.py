@@ -76,7 +76,8 @@ class Image(np.ndarray[Any, np.dtype[np.uint8]]):
 
 def as_image(pixels: Array, gamma: float, is_bgr: bool = False) -> Image:
     image = pixels.view(Image)
-    image._gamma, image._is_bgr = gamma, is_bgr
+    if gamma != image._gamma or is_bgr != image._is_bgr:
+        image._gamma, image._is_bgr = gamma, is_bgr
     return image
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import functools
 import os
-from collections.abc import KeysView, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -77,9 +76,10 @@ class Keyed:
 
     def __init__(self, keys: Mapping[str, Option]) -> None:
         self._keys = {key: text(key, value) for key, value in keys.items() if value is not None}
+        self._text = " ".join(map("=".join, self._keys.items()))
 
     def _as_option(self) -> str:
-        return " ".join(f"{key}={value}" for key, value in self._keys.items())
+        return self._text
 
 
 def text(name: str, value: Option, between: str = ",") -> str:
@@ -92,18 +92,16 @@ def text(name: str, value: Option, between: str = ",") -> str:
         return between.join([text(name, item) for item in value])
     if isinstance(value, Keyed):
         return value._as_option()
-    if isinstance(value, str | os.PathLike):
-        return os.fsdecode(value)
-    if isinstance(value, Mapping):
+    if isinstance(value, (dict, Mapping)):
         return Keyed(value)._as_option()
-    if isinstance(value, set | frozenset | KeysView) and name == "passes":
+    if isinstance(value, (str, os.PathLike)):
+        return os.fsdecode(value)
+    if isinstance(value, (set, frozenset)) and name == "passes":
         return text(name, list(value))
     array = np.asarray(value)
-    if array.dtype.kind not in "iuf":
+    if array.dtype.kind not in "iuf" or array.itemsize > 8:
         raise TypeError(f"{name} cannot be of type {type(value).__name__}")
-    return text(
-        name, array.astype(float if array.dtype.kind == "f" else object).ravel().tolist(), between
-    )
+    return between.join(map(repr, array.ravel().tolist()))
 
 
 def _turned_off(keyword: str) -> Pairs:
@@ -127,7 +125,7 @@ def pairs(options: Mapping[str, Option]) -> Pairs:
         elif value is False or value is np.False_:
             result += _turned_off(keyword)
         elif keyword == "light" or (keyword == "lights" and not isinstance(value, str)):
-            lights = value if isinstance(value, list | tuple) else [value]
+            lights = value if isinstance(value, (list, tuple)) else [value]
             result += [("light", text(keyword, light)) for light in lights]
             if keyword == "lights":
                 result.append(("lights", "none"))
@@ -138,14 +136,8 @@ def pairs(options: Mapping[str, Option]) -> Pairs:
     return result
 
 
-_make_job_once = functools.lru_cache(64)(_core.make_job)
-
-
 def job(
     options: Mapping[str, Option], model: str = "scene", command: int = RENDER_COMMAND
 ) -> _core.Job:
     """Options that have been checked, as the library holds them."""
-    names_files = "cameras" in options or "asset_root" in options
-    return (_core.make_job if names_files else _make_job_once)(
-        (("", model), *pairs(options)), command
-    )
+    return _core.make_job([("", model), *pairs(options)], command)

@@ -6,26 +6,13 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
-from . import _core, _options
+from . import _core, _options, _plan
 from ._arrays import Array
 from ._camera import Camera
 from ._image import Image, Views
 from ._options import Option
-from ._request import Request, common_size
+from ._request import Request
 from ._scene import Source
-from ._targets import Targets
-
-
-def _render(renderer: _core.Renderer, source: Source, options: dict[str, Option]) -> Image | Views:
-    targets = Targets(options)
-    request = Request(renderer, source, options)
-    arrays = targets.prepare(request.shape, request.passes)
-    cameras = request.aim()
-    if len(cameras) > 1 and not request.given_cameras:
-        common_size(cameras)
-    height, width = request.shape[-2:]
-    _core.draw(renderer, request.scene._native, request.job, cameras, width, height, arrays)
-    return targets.finish(renderer, arrays, request.gamma, cameras)
 
 
 class Renderer:
@@ -69,7 +56,7 @@ class Renderer:
     ) -> Views: ...
     def render(self, scene: Source, **options: Option) -> Image | Views:
         """As `phong.render`."""
-        return _render(self._native, scene, options)
+        return _plan.render(self._native, scene, options)
 
 
 class _Defaults(threading.local):
@@ -119,7 +106,7 @@ def render(scene: Source, **options: Option) -> Image | Views:
     bgr         that picture and the result are blue first, as OpenCV has them
     out         an array to draw into, or a dict of them by pass, or an earlier `Views`
     """
-    return _render(own_renderer(options), scene, options)
+    return _plan.render(own_renderer(options), scene, options)
 
 
 def fit_cameras(scene: Source, **options: Option) -> list[Camera]:

@@ -32,11 +32,16 @@ def _hex(levels: Array) -> str:
     return "#" + bytes(levels[:3].tolist()).hex()
 
 
-def _material(given: Any, has_uvs: bool) -> Material:
+def _is_placeholder(image: Any) -> bool:
+    """trimesh gives this dark grey to a mesh that has UVs but no material."""
+    return image.size == (2, 2) and bool((np.asarray(image.convert("RGB")) == 100).all())
+
+
+def _material(given: Any, has_uvs: bool) -> Material | None:
     """Of a SimpleMaterial, as OBJ files give, or of a PBRMaterial, as glTF files do."""
     if not hasattr(given, "baseColorFactor"):
         if has_uvs and getattr(given, "image", None) is not None:
-            return Material(maps={"diffuse": given.image})
+            return None if _is_placeholder(given.image) else Material(maps={"diffuse": given.image})
         return Material(diffuse=_hex(given.main_color))
     pictures = {kind: getattr(given, name) for kind, name in _PBR_MAPS.items() if has_uvs}
     maps: dict[str, Texture | Picture] = {
@@ -57,7 +62,7 @@ def _material(given: Any, has_uvs: bool) -> Material:
 
 
 def _surface(
-    given: Any, weights: str | None, crease: float, materials: dict[Any, Material]
+    given: Any, weights: str | None, crease: float, materials: dict[Any, Material | None]
 ) -> Mesh:
     visual, vertices, faces = given.visual, given.vertices, given.faces
     # Asking for them would compute them, and smooth every edge. trimesh's exporters do the same.
@@ -78,10 +83,13 @@ def _surface(
     key = id(visual.material), uvs is None
     if key not in materials:
         materials[key] = _material(visual.material, uvs is not None)
-    return Mesh(vertices, faces, normals=normals, uvs=uvs, material=materials[key], crease=crease)
+    colors = visual.vertex_attributes.get("color")
+    if colors is not None and colors.dtype.kind != "f":  # glTF's are linear
+        colors = colors / np.iinfo(colors.dtype).max
+    return Mesh(vertices, faces, normals=normals, colors=colors, uvs=uvs, material=materials[key], crease=crease)
 
 
-def _mesh(given: Any, weights: str | None, crease: float, materials: dict[Any, Material]) -> Mesh:
+def _mesh(given: Any, weights: str | None, crease: float, materials: dict[Any, Material | None]) -> Mesh:
     if hasattr(given, "faces"):
         return _surface(given, weights, crease, materials)
     if hasattr(given, "vertex_nodes"):  # a path
@@ -97,7 +105,7 @@ def parts(
 ) -> Iterator[tuple[Mesh, Array | None]]:
     """Of a Trimesh, a PointCloud, a path or a Scene. The nodes of one geometry share its mesh."""
     crease = _CREASE if crease is None else crease
-    materials: dict[Any, Material] = {}
+    materials: dict[Any, Material | None] = {}
     if not hasattr(given, "graph"):
         yield _mesh(given, weights, crease, materials), None
         return

@@ -144,6 +144,8 @@ def test_trimesh_objects_keep_their_looks():
     assert albedo(painted)[[14, 1], [14, 1], :3].tolist() == [[255, 0, 0], [0, 90, 0]]
     painted = trimesh.Trimesh(SQUARE, TRIANGLES, vertex_colors=[[9, 99, 199]] * 4)
     assert albedo(painted)[8, 8, :3].tolist() == [9, 99, 199]
+    bare = trimesh.Trimesh(SQUARE, TRIANGLES, visual=trimesh.visual.TextureVisuals(SQUARE_UVS))
+    assert (albedo(bare) == albedo(phong.Mesh(SQUARE, QUAD))).all()
     assert phong.load(trimesh.PointCloud(SQUARE)).info.points == 4
 
 

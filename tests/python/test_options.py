@@ -171,3 +171,11 @@ def test_explain_gives_what_the_command_does():
     assert phong.explain(mesh, camera=camera, pixel=(9, 7))["rendered"] == pixel
     with pytest.raises(ValueError, match="outside the picture"):
         phong.explain(mesh, camera=camera, pixel=(99, 7))
+
+
+def test_options_that_only_look_the_same_are_not_confused():
+    scene, eye = phong.load("@cube"), [1, 2, 9]
+    assert (phong.render(scene, size=16, ortho=1) != phong.render(scene, size=16, ortho=True)).any()
+    first = phong.render(scene, size=16, eye=eye)
+    eye[0] = 9
+    assert (phong.render(scene, size=16, eye=eye) != first).any()
