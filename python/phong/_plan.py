@@ -147,8 +147,8 @@ def _likeness(value: Option) -> Hashable:
 
 def render(renderer: _core.Renderer, source: Source, options: dict[str, Option]) -> Image | Views:
     """It takes the options over."""
-    scene = source._alone if type(source) is Mesh else source
-    key: list[Hashable] = [scene._name if type(scene) is Scene else None]
+    scene: Any = source._alone if type(source) is Mesh else source
+    key: list[Any] = [scene._name if type(scene) is Scene else None]
     out: dict[str, Array] = {}
     backdrop = None
     if (given := options.pop("out", None)) is not None:

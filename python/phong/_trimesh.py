@@ -86,10 +86,20 @@ def _surface(
     colors = visual.vertex_attributes.get("color")
     if colors is not None and colors.dtype.kind != "f":  # glTF's are linear
         colors = colors / np.iinfo(colors.dtype).max
-    return Mesh(vertices, faces, normals=normals, colors=colors, uvs=uvs, material=materials[key], crease=crease)
+    return Mesh(
+        vertices,
+        faces,
+        normals=normals,
+        colors=colors,
+        uvs=uvs,
+        material=materials[key],
+        crease=crease,
+    )
 
 
-def _mesh(given: Any, weights: str | None, crease: float, materials: dict[Any, Material | None]) -> Mesh:
+def _mesh(
+    given: Any, weights: str | None, crease: float, materials: dict[Any, Material | None]
+) -> Mesh:
     if hasattr(given, "faces"):
         return _surface(given, weights, crease, materials)
     if hasattr(given, "vertex_nodes"):  # a path

@@ -45,7 +45,7 @@ void ph_options_free(job_options *options) {
 
 const job_option *ph_find_option(const char *name) {
     for (const job_option *option = PH_OPTIONS; option->setting.name; option++)
-        if (strcmp(option->setting.name, name) == 0)
+        if (*option->setting.name == *name && strcmp(option->setting.name, name) == 0)
             return option;
     return NULL;
 }
