@@ -21,12 +21,13 @@ static horizon_ray plan_ray(int number, int reach, int width) {
     const double growth = pow(reach / FIRST_STEP, 1.0 / HORIZON_STEPS);
     horizon_ray ray = {{(float)x, (float)y}};
     double distance = FIRST_STEP * pow(growth, stagger);
-    for (int i = 0; i < HORIZON_STEPS; i++, distance *= growth) {
+    for (int i = 0; i < HORIZON_STEPS; i++) {
         const double column = rint(x * distance), row = rint(y * distance);
         const double along = column * x + row * y;
         ray.steps[i] = (horizon_step){(int32_t)(row * width + column),
                                       (float)along,
                                       {(float)(column - along * x), (float)(row - along * y)}};
+        distance *= growth;
     }
     return ray;
 }

@@ -38,11 +38,12 @@ STAGE_TEST(a_corner_darkens_smoothly_in_every_mode) {
     s->camera.eye = (vec){0, 4, 4.5};
     const phong_image image = draw(s);
     int before = 0;
-    for (double z = 0.74; z < 1.8; z += 0.04) {
+    for (int step = 0; step < 27; step++) {
+ const double z = 0.74 + 0.04 * step;
         const int level = pixel_showing(s, image, (vec){0, 0, z})[RED];
         assert_true(level >= before - 1);
-        for (double x = -0.1; x <= 0.1; x += 0.02) /* no noise along the wall */
-            assert_near(pixel_showing(s, image, (vec){x, 0, z})[RED], level, 3);
+        for (int x = -5; x <= 5; x++) /* no noise along the wall */
+            assert_near(pixel_showing(s, image, (vec){0.02 * x, 0, z})[RED], level, 3);
         before = level;
     }
     assert_in_range(pixel_showing(s, image, (vec){0, 0, 0.74})[RED], 60, 150);
@@ -68,7 +69,7 @@ STAGE_TEST(occlusion_is_steady_as_the_camera_turns) {
     show_only_ambient(s, 192);
     build_scene(s);
     int least[3] = {255, 255, 255}, most[3] = {0};
-    for (double azimuth = -60; azimuth <= 60; azimuth += 12) {
+    for (int azimuth = -60; azimuth <= 60; azimuth += 12) {
         s->camera.eye = (vec){5 * sin(azimuth * DEGREE), 3, 5 * cos(azimuth * DEGREE)};
         const phong_image image = redraw(s);
         for (int i = 0; i < 3; i++) {
@@ -125,8 +126,8 @@ STAGE_TEST(the_ground_is_darkest_at_the_contact_and_fades_to_nothing) {
         s->camera.ortho = ortho;
         const phong_image image = draw(s);
         int before = 255;
-        for (double z = 0.75; z < 1.3; z += 0.05) {
-            const uint8_t *pixel = pixel_showing(s, image, (vec){0, 0, z});
+        for (int step = 0; step < 11; step++) {
+            const uint8_t *pixel = pixel_showing(s, image, (vec){0, 0, 0.75 + 0.05 * step});
             assert_int_equal(pixel[RED] | pixel[GREEN] | pixel[BLUE], 0);
             assert_true(pixel[ALPHA] <= before && (before < 255 || pixel[ALPHA] > 20));
             before = pixel[ALPHA];

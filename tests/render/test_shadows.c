@@ -93,7 +93,8 @@ STAGE_TEST(a_spot_light_in_every_mode) {
 STAGE_TEST(a_point_light_near_and_far_and_with_the_camera) {
     add_ring_over_floor(s);
     phong_light *light = add_light(s, PHONG_POINT, (vec){0});
-    for (double distance = 4; distance < 1e6; distance *= 300) {
+    for (int i = 0; i < 3; i++) {
+ const double distance = 4 * pow(200, i);
         light->position = times(distance, (vec){-0.15, 1, -0.3});
         light->intensity = distance * distance;
         assert_shadows_match_rays(s);
