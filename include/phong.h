@@ -170,13 +170,13 @@ typedef struct phong_mesh {
     const float *uvs[2];            /* optional: u, v for each vertex */
     size_t face_count;
     const uint32_t *indices;    /* face after face, anticlockwise; NULL counts 0, 1, 2, ... */
+    const uint32_t *face_sizes; /* corners of each face; or else */
     uint32_t face_size;         /* corners of every face: 3 by default, 2 for lines, 1 for points */
-    const uint32_t *face_sizes; /* instead of face_size: corners of each face */
+    bool deforms;               /* keep what phong_scene_deform needs */
     const phong_material *material;
     phong_smoothing smoothing;
     size_t instance_count;    /* 0 places the mesh once, as it is */
     const double *transforms; /* for each instance, a row-major affine 4x4 matrix */
-    bool deforms;             /* keep what phong_scene_deform needs */
 } phong_mesh;
 
 #define PHONG_ALL_PLATES (-1)

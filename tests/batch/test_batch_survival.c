@@ -167,6 +167,7 @@ TEST(memory_and_descriptors_stay_flat) {
     const outcome few = RUN(BATCH "few -o a --threads 2 2>log");
     const outcome many = RUN("prlimit --nofile=32 " BATCH "many -o b --threads 2 2>log");
     assert_int_equal(count_records("b/manifest.jsonl", "outcome", "ok"), 3000);
+    assert_true(few.status == 0 && many.status == 0);
 #ifndef SANITIZED
     assert_in_range(many.peak_kilobytes, 0, few.peak_kilobytes + 2000);
 #endif
