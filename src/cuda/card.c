@@ -16,7 +16,7 @@ static const char ph_fatbin[16];
 static phong_status load_kernels(card *self, phong_error *error) {
     TRY(CUDA(cuModuleLoadData, &self->module, ph_fatbin));
 #define FIND_KERNEL(name)                                                                          \
-    TRY(CUDA(cuModuleGetFunction, &self->kernels[KERNEL_##name], self->module, #name));
+    TRY(CUDA(cuModuleGetFunction, &self->kernels[KERNEL_##name], self->module, "phong_" #name));
     EACH_KERNEL(FIND_KERNEL)
     TRY(CUDA(cuStreamCreate, &self->own_stream, CU_STREAM_NON_BLOCKING));
     return CUDA(cuEventCreate, &self->finished, CU_EVENT_DISABLE_TIMING);

@@ -4,19 +4,10 @@
 #include "base/memory.h"
 #include "cuda/portion.h"
 
-#include <string.h>
-
-/* The most that is prepared at a time, and that one portion holds. */
-enum {
-    MAX_VIEWS = 256,
-    MAX_CONSTANT_BYTES = 32 << 20,
-    MAX_SAMPLES_AT_ONCE = 1 << 26,
-    MAX_CLUSTERS = 1 << 23,
-    MAX_RESULT_BYTES = 16 << 20
-};
-
 /* Fewer views are prepared sooner than threads wake. */
 enum { VIEWS_PER_TASK = 16 };
+/* A portion holds about this much at most. Results are copied out while the next one is drawn. */
+enum { MAX_RESULT_BYTES = 16 << 20, MAX_MAP_TEXELS = 1 << 27 };
 
 static phong_status create_trays(cuda_device *device, phong_error *error) {
     for (tray *each = device->trays; each < device->trays + 2; each++) {
@@ -48,6 +39,8 @@ phong_status ph_cuda_create(int ordinal, cuda_device **result, phong_error *erro
 static void release_scratch(cuda_device *device) {
     for (scratch_name name = 0; name < SCRATCH_BUFFERS; name++)
         ph_card_release(&device->gpu, &device->scratch[name]);
+    while (device->map_count > 0)
+        ph_card_release(&device->gpu, &device->maps[--device->map_count].texels);
     device->clear_bytes = 0;
 }
 
@@ -71,6 +64,7 @@ void ph_cuda_destroy(cuda_device *device) {
     for (size_t i = 0; i < device->view_count; i++)
         ph_frames_free(&device->views[i].frames);
     free(device->views);
+    free(device->maps);
     free(device);
 }
 
@@ -89,6 +83,7 @@ static phong_status prepare_view(const preparation *job, size_t index, pool *wor
     TRY(job->order->prepare(job->order->context, job->first + index, &view->frames, &to, workers,
                             error));
     const size_t width = (size_t)view->frames.color.view.width;
+    view->stop = to.stop;
     view->targets[COLOR_PLANE] = (plane_rows){to.color.pixels, to.color.stride};
     view->targets[ALBEDO_PLANE] = (plane_rows){to.albedo.pixels, to.albedo.stride};
     view->targets[NORMAL_PLANE] = (plane_rows){to.normal.pixels, to.normal.stride};
@@ -148,43 +143,31 @@ static phong_status prepare_views(preparation *job, size_t count, phong_error *e
 
 /* ---- Drawing them ---- */
 
-static void deliver(void *context, size_t index, int thread) {
-    const delivery *each = (const delivery *)context + index;
-    (void)thread;
-    for (size_t row = 0; row < each->rows; row++)
-        memcpy(each->to.rows + row * each->to.stride, each->from + row * each->row_bytes,
-               each->row_bytes);
-}
-
-/* Waits until the GPU has done with the older tray, and hands over its results. */
-static phong_status empty_next_tray(cuda_device *device, pool *workers, tray **emptied,
-                                    phong_error *error) {
-    tray *next = *emptied = &device->trays[device->next_tray++ % 2];
-    TRY(CUDA(cuEventSynchronize, next->done));
-    ph_pool_run(workers, next->delivery_count, deliver, next->deliveries);
-    next->delivery_count = 0;
-    return PHONG_OK;
-}
-
-static phong_status send_portion(cuda_device *device, const portion *work, tray *through,
+static phong_status send_portion(cuda_device *device, const portion *work, tray **through,
                                  phong_error *error) {
-    packed_portion packed;
-    TRY(ph_pack_portion(device, work, through, &packed, error));
-    TRY(ph_run_stages(device, work, &packed, error));
-    if (packed.result_bytes > 0)
-        TRY(CUDA(cuMemcpyDtoHAsync, through->results.bytes, device->scratch[RESULTS].bytes,
-                 packed.result_bytes, device->gpu.stream));
-    return CUDA(cuEventRecord, through->done, device->gpu.stream);
+    packed_launch packed;
+    TRY(ph_cuda_draw_maps(device, work, error));
+    TRY(ph_take_tray(device, work->order->workers, through, error));
+    TRY(ph_pack_portion(device, work, *through, &packed, error));
+    return ph_send_tray(device, *through, &packed, error);
+}
+
+static bool is_stopped(const portion *work) {
+    bool stopped = true;
+    for (const ready_view *view = work->views; view < work->views + work->count; view++)
+        stopped &= view->stop && *view->stop;
+    return stopped;
 }
 
 static phong_status draw_portion(cuda_device *device, const portion *work, phong_error *error) {
-    tray *through;
-    TRY(empty_next_tray(device, work->order->workers, &through, error));
-    const phong_status status = send_portion(device, work, through, error);
-    if (status != PHONG_OK) {
+    if (is_stopped(work))
+        return PHONG_OK;
+    tray *through = NULL;
+    const phong_status status = send_portion(device, work, &through, error);
+    if (status != PHONG_OK && through)
         through->delivery_count = 0;
-        (void)ph_cuda.cuStreamSynchronize(device->gpu.stream); /* it may be reading the tray */
-    }
+    if (status != PHONG_OK) /* the GPU may still be reading a tray */
+        (void)ph_cuda.cuStreamSynchronize(device->gpu.stream);
     return status;
 }
 
@@ -197,18 +180,19 @@ static size_t most_rows(const cuda_order *order, const ready_view *view) {
         row_bytes += view->targets[name].rows ? width * pixel_bytes(name) : 0;
     if (row_bytes == 0)
         return 0;
-    const size_t views = MAX(MAX_CLUSTERS / (order->scene->cluster_count + 1), 1);
-    const size_t rows = MIN(
-        (getenv("TUNE_SAMPLES") ? (size_t)1 << atoi(getenv("TUNE_SAMPLES")) : MAX_SAMPLES_AT_ONCE) /
-            (width * (size_t)constants->samples),
-        views * (size_t)constants->height);
+    size_t texels = 1;
+    for (size_t i = 0; i < view->frames.planned.map_count; i++)
+        texels += texels_of(&view->frames.planned.maps[i]);
+    const size_t views = MAX(MAX_MAP_TEXELS / texels, 1);
+    const size_t rows = MIN(MAX_SAMPLES_AT_ONCE / (width * (size_t)constants->samples),
+                            views * (size_t)constants->height);
     return order->on_device ? rows : MIN(rows, MAX_RESULT_BYTES / row_bytes);
 }
 
 /* Takes whole views where they fit, and otherwise bands of one. What the GPU has no memory for is
  * halved. */
-static phong_status draw_alike(cuda_device *device, const cuda_order *order,
-                               const ready_view *views, size_t count, phong_error *error) {
+static phong_status draw_alike(cuda_device *device, const cuda_order *order, ready_view *views,
+                               size_t count, phong_error *error) {
     const size_t height = (size_t)views->frames.color.view.height;
     size_t most = most_rows(order, views);
     for (size_t done = 0; most > 0 && done < count * height;) {
@@ -232,7 +216,8 @@ static phong_status draw_alike(cuda_device *device, const cuda_order *order,
 static bool are_alike(const ready_view *a, const ready_view *b) {
     const view_constants *first = &a->frames.color.view, *second = &b->frames.color.view;
     bool alike = first->width == second->width && first->height == second->height &&
-                 first->samples == second->samples;
+                 first->samples == second->samples &&
+                 a->frames.planned.map_count == b->frames.planned.map_count;
     for (plane_name name = 0; name < PLANES; name++)
         alike &= !a->targets[name].rows == !b->targets[name].rows;
     return alike;
@@ -242,8 +227,7 @@ static phong_status draw_order(cuda_device *device, const cuda_order *order, pho
     device->trays[0].delivery_count = device->trays[1].delivery_count =
         0; /* of a call that failed */
     TRY(ph_mirror_update(&device->copy, &device->gpu, order->scene, error));
-    const size_t at_a_time =
-        MIN(MAX_CONSTANT_BYTES / ph_packed_view_size(order->scene) + 1, MAX_VIEWS);
+    const size_t at_a_time = ph_most_views(order->scene);
     for (size_t first = 0; first < order->count; first += at_a_time) {
         const size_t count = MIN(order->count - first, at_a_time);
         TRY(prepare_views(&(preparation){device, order, first}, count, error));
@@ -254,7 +238,7 @@ static phong_status draw_order(cuda_device *device, const cuda_order *order, pho
         }
     }
     for (int i = 0; !order->on_device && i < 2; i++)
-        TRY(empty_next_tray(device, order->workers, &(tray *){NULL}, error));
+        TRY(ph_take_tray(device, order->workers, &(tray *){NULL}, error));
     return PHONG_OK;
 }
 

@@ -11,10 +11,7 @@ enum {
     PATCH_HEIGHT = 16
 };
 
-/* So that the GPU can load 16 bytes of it at a time. */
-#define QUAD_ALIGNED __attribute__((aligned(16)))
-
-typedef struct gpu_mesh {
+typedef struct QUAD_ALIGNED gpu_mesh {
     geometry shape;
     const cluster *clusters;
     const uint32_t *columns;
@@ -52,6 +49,10 @@ typedef struct QUAD_ALIGNED gpu_view {
     const instance_constants *instances;
     const material_constants *materials;
     plane_rows planes[PLANES];
+    /* For a face of a depth map, instead of planes. */
+    float *keys, *occlusion;
+    const horizon_search *search;
+
 } gpu_view;
 
 /* A cluster of one instance that one view may see. */
@@ -76,7 +77,7 @@ typedef struct QUAD_ALIGNED queued_triangle {
 typedef uint64_t hit;
 
 /* One of a sample's blended hits. */
-typedef struct layer {
+typedef struct QUAD_ALIGNED layer {
     hit seen;
     uint32_t next; /* 0 at the end of the list */
 } layer;
@@ -91,11 +92,12 @@ typedef struct counters {
 
 /* What a view's clusters may touch, as pixels from the left, top, right and bottom of the picture
  * to their far side. All are 0 if there are none. */
-typedef struct view_reach {
+typedef struct QUAD_ALIGNED view_reach {
     int32_t to_right, to_bottom, to_left, to_top;
 } view_reach;
 
-/* The same rows of some views of one size and one number of samples. */
+/* The same rows of some views of one size and one number of samples. Faces of depth maps may
+ * be smaller than that size. */
 typedef struct launch {
     const gpu_view *views;
     const gpu_instance *instances;
@@ -117,7 +119,7 @@ typedef struct launch {
 
     plane_name picture; /* that shading writes */
     bool clears;        /* this kernel is the last to read nearest */
-    int32_t tune[4];
+
 } launch;
 
 #endif

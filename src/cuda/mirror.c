@@ -63,14 +63,14 @@ static void add_geometry(parcel *all, geometry *shape, size_t primitives) {
     for (attribute_name name = 0; name < ATTRIBUTES; name++) {
         attribute *each = &shape->attributes[name];
         const size_t record = attribute_floats(name) * sizeof(float);
+        if (name < UVS && shape->faces)
+            add_array(all, &shape->face_values[name], record * (shape->faces[primitives - 1] + 1));
         if (!each->values) {
             each->indices = NULL;
             continue;
         }
         add_array(all, &each->values, record * count_values(each->indices, 3 * primitives));
         add_array(all, &each->indices, 3 * primitives * sizeof(uint32_t));
-        if (name < UVS && shape->faces)
-            add_array(all, &shape->face_values[name], record * (shape->faces[primitives - 1] + 1));
     }
     add_array(all, &shape->partners, primitives * sizeof(uint32_t));
     add_array(all, &shape->faces, primitives * sizeof(uint32_t));

@@ -4,11 +4,11 @@
 #include "cuda/portion.h"
 #include "kernel/face.h"
 
-enum { FRAME_KINDS = 3, DELIVERY_BYTES = 1 << 18 /* for one thread to copy at a time */ };
+enum { FRAME_KINDS = 3 };
 
 typedef struct packer {
     cuda_device *device;
-    const portion *work;
+    const portion *work; /* NULL for faces of maps */
     tray *through;
     size_t used;
 } packer;
@@ -28,10 +28,22 @@ static void *on_host(const packer *self, const void *address) {
            ((const uint8_t *)address - self->device->scratch[CONSTANTS].bytes);
 }
 
-size_t ph_packed_view_size(const phong_scene *scene) {
+/* Apart from its lights. */
+static size_t view_bytes(const phong_scene *scene) {
     return on_boundary(scene->instance_count * sizeof(instance_constants)) +
            FRAME_KINDS *
                (sizeof(gpu_view) + on_boundary(scene->material_count * sizeof(material_constants)));
+}
+
+size_t ph_most_views(const phong_scene *scene) {
+    return MIN(
+        MIN(MAX_CONSTANT_BYTES / view_bytes(scene), MAX_CLUSTERS / (scene->cluster_count + 1)) + 1,
+        MAX_VIEWS);
+}
+
+static size_t shadow_bytes(const frame *view) {
+    return view->view.effects.shadows ? view->view.lighting.light_count * sizeof(shadow_constants)
+                                      : 0;
 }
 
 static size_t light_bytes(const frame *view) {
@@ -53,8 +65,10 @@ static void note_needs(packed_frames *packed, const draw *what) {
     const shading_needs needs = needs_of(what);
     packed->cuts |= solidity_of(what->material, what->geometry) == CUT_OUT;
     packed->blends |= needs.blended;
-    packed->needs_general_shading |=
-        needs.mode != PHONG_PHONG || needs.colors || needs.quads || needs.maps || needs.blended;
+    if (needs.mode != PHONG_PHONG || needs.colors || needs.blended)
+        packed->shader = KERNEL_shade_any;
+    else if ((needs.quads || needs.maps) && packed->shader == KERNEL_shade_plain)
+        packed->shader = KERNEL_shade_mapped;
 }
 
 static phong_status pack_materials(packer *self, const frame *view, gpu_view *to,
@@ -82,32 +96,24 @@ static const frame *frame_at(const portion *work, size_t view, size_t offset) {
 static phong_status pack_frames(packer *self, size_t offset, const gpu_view *shared,
                                 packed_frames *packed, phong_error *error) {
     const portion *work = self->work;
-    packed->views = shared;
+    *packed =
+        (packed_frames){shared, &frame_at(work, 0, offset)->view, .shader = KERNEL_shade_plain};
     if (offset != offsetof(frame_set, color))
         packed->views = append(self, on_host(self, shared), work->count * sizeof *shared);
     gpu_view *views = on_host(self, packed->views);
     for (size_t i = 0; i < work->count; i++) {
         const frame *view = frame_at(work, i, offset);
+        if (offset != offsetof(frame_set, color))
+            views[i].constants.effects = view->view.effects;
+        else if (work->views[i].frames.planned.map_count > 0)
+            packed->shader = KERNEL_shade_any;
+
         if (i > 0 && draw_alike(view, frame_at(work, i - 1, offset)))
             views[i].materials = views[i - 1].materials;
         else
             TRY(pack_materials(self, view, &views[i], packed, error));
     }
     return PHONG_OK;
-}
-
-static bool add_deliveries(tray *through, delivery whole) {
-    const size_t most_rows = DELIVERY_BYTES / whole.row_bytes + 1;
-    for (size_t row = 0; row < whole.rows; row += most_rows) {
-        if (!RESERVE(through->deliveries, through->delivery_capacity, through->delivery_count + 1))
-            return false;
-        through->deliveries[through->delivery_count++] =
-            (delivery){whole.from + row * whole.row_bytes,
-                       {whole.to.rows + row * whole.to.stride, whole.to.stride},
-                       whole.row_bytes,
-                       MIN(most_rows, whole.rows - row)};
-    }
-    return true;
 }
 
 static size_t row_bytes(const portion *work, plane_name name) {
@@ -131,48 +137,72 @@ static bool place_planes(const packer *self, const ready_view *view, plane_rows 
                                 (size_t)work->rows};
         planes[name] = (plane_rows){self->device->scratch[RESULTS].bytes + *used, whole.row_bytes};
         *used += on_boundary(whole.rows * whole.row_bytes);
-        if (!add_deliveries(self->through, whole))
+        if (!ph_add_delivery(self->through, whole))
             return false;
     }
     return true;
 }
 
-static phong_status make_room(const packer *self, phong_error *error) {
+/* Makes room for that many bytes, after the scene's instances. */
+static phong_status start_packing(packer *self, size_t bytes, packed_launch *packed,
+                                  phong_error *error) {
+    cuda_device *device = self->device;
+    const size_t instances = packed->scene->instance_count * sizeof(gpu_instance);
+    TRY(ph_card_reserve(&device->gpu, &self->through->constants, on_boundary(instances) + bytes,
+                        error));
+    TRY(ph_card_reserve(&device->gpu, &device->scratch[CONSTANTS], on_boundary(instances) + bytes,
+                        error));
+    packed->instances = append(self, device->copy.instances, instances);
+    return PHONG_OK;
+}
+
+static phong_status finish_packing(const packer *self, phong_error *error) {
+    return CUDA(cuMemcpyHtoDAsync, self->device->scratch[CONSTANTS].bytes,
+                self->through->constants.bytes, self->used, self->device->gpu.stream);
+}
+
+static gpu_view pack_view(packer *self, const frame *view) {
+    gpu_view result = {view->view};
+    result.instances =
+        append(self, view->instances, view->scene->instance_count * sizeof *view->instances);
+    result.constants.lighting.lights = append(self, view->lights, light_bytes(view));
+    if (view->view.effects.shadows)
+        result.constants.effects.shadows =
+            append(self, view->view.effects.shadows, shadow_bytes(view));
+    return result;
+}
+
+static phong_status reserve_results(const packer *self, phong_error *error) {
     const portion *work = self->work;
-    const phong_scene *scene = work->order->scene;
-    const card *gpu = &self->device->gpu;
-    size_t constants = on_boundary(scene->instance_count * sizeof(gpu_instance)), results = 0;
-    for (size_t i = 0; i < work->count; i++)
-        constants +=
-            ph_packed_view_size(scene) + on_boundary(light_bytes(&work->views[i].frames.color));
-    TRY(ph_card_reserve(gpu, &self->through->constants, constants, error));
-    TRY(ph_card_reserve(gpu, &self->device->scratch[CONSTANTS], constants, error));
-    if (work->order->on_device)
-        return PHONG_OK;
+    size_t bytes = 0;
     for (plane_name name = 0; name < PLANES; name++)
-        results += work->count * on_boundary((size_t)work->rows * row_bytes(work, name));
-    TRY(ph_card_reserve(gpu, &self->through->results, results, error));
-    return ph_card_reserve(gpu, &self->device->scratch[RESULTS], results, error);
+        bytes += work->count * on_boundary((size_t)work->rows * row_bytes(work, name));
+    TRY(ph_card_reserve(&self->device->gpu, &self->through->results, bytes, error));
+    return ph_card_reserve(&self->device->gpu, &self->device->scratch[RESULTS], bytes, error);
 }
 
 phong_status ph_pack_portion(cuda_device *device, const portion *work, tray *through,
-                             packed_portion *packed, phong_error *error) {
-    const size_t instances = work->order->scene->instance_count;
+                             packed_launch *packed, phong_error *error) {
+    const view_constants *first = &work->views->frames.color.view;
+    const plane_rows *wanted = work->views->targets;
     packer self = {device, work, through};
-    TRY(make_room(&self, error));
-    *packed =
-        (packed_portion){append(&self, device->copy.instances, instances * sizeof(gpu_instance))};
+    *packed = (packed_launch){
+        work->order->scene, NULL,      work->count, first->width,
+        first->height,      work->top, work->rows,  .shows_color = wanted[COLOR_PLANE].rows};
+    size_t bytes = work->count * view_bytes(packed->scene);
+    for (const ready_view *view = work->views; view < work->views + work->count; view++)
+        bytes += on_boundary(light_bytes(&view->frames.color)) +
+                 on_boundary(shadow_bytes(&view->frames.color));
+    TRY(start_packing(&self, bytes, packed, error));
+    if (!work->order->on_device)
+        TRY(reserve_results(&self, error));
     const gpu_view *shared = append(&self, NULL, work->count * sizeof *shared);
+    gpu_view *views = on_host(&self, shared);
     for (size_t i = 0; i < work->count; i++) {
-        const frame *color = &work->views[i].frames.color;
-        gpu_view *to = on_host(&self, shared + i);
-        to->constants = color->view;
-        to->constants.lighting.lights = append(&self, color->lights, light_bytes(color));
-        to->instances = append(&self, color->instances, instances * sizeof *color->instances);
-        if (!place_planes(&self, &work->views[i], to->planes, &packed->result_bytes))
+        views[i] = pack_view(&self, &work->views[i].frames.color);
+        if (!place_planes(&self, &work->views[i], views[i].planes, &packed->result_bytes))
             return FAIL_MEMORY(error);
     }
-    const plane_rows *wanted = work->views->targets;
     if (wanted[COLOR_PLANE].rows || wanted[ALBEDO_PLANE].rows)
         TRY(pack_frames(&self, offsetof(frame_set, color), shared, &packed->color, error));
     if (wanted[ALBEDO_PLANE].rows)
@@ -180,6 +210,36 @@ phong_status ph_pack_portion(cuda_device *device, const portion *work, tray *thr
     if (wanted[NORMAL_PLANE].rows || wanted[DEPTH_PLANE].rows || wanted[MASK_PLANE].rows ||
         wanted[ID_PLANE].rows)
         TRY(pack_frames(&self, offsetof(frame_set, centres), shared, &packed->centres, error));
-    return CUDA(cuMemcpyHtoDAsync, device->scratch[CONSTANTS].bytes, through->constants.bytes,
-                self.used, device->gpu.stream);
+    return finish_packing(&self, error);
+}
+
+phong_status ph_pack_faces(cuda_device *device, const cuda_order *order, const map_face *faces,
+                           size_t count, tray *through, packed_launch *packed, phong_error *error) {
+    packer self = {device, NULL, through};
+    *packed = (packed_launch){order->scene, NULL, count, .finds_occlusion = faces->occlusion};
+    const size_t search_bytes = faces->occlusion ? on_boundary(sizeof(horizon_search)) : 0;
+    TRY(start_packing(&self, count * (view_bytes(order->scene) + search_bytes), packed, error));
+    packed->map_faces = (packed_frames){append(&self, NULL, count * sizeof(gpu_view)),
+                                        &faces->frames->planned.drawing.view};
+    gpu_view *to = on_host(&self, packed->map_faces.views);
+    for (const map_face *each = faces; each < faces + count; each++, to++) {
+        effect_plans *planned = &each->frames->planned;
+        if (!ph_effects_frame(planned, &each->frames->color, plan_of(each), each->face,
+                              order->workers))
+            return FAIL_MEMORY(error);
+        packed->width = MAX(packed->width, plan_of(each)->width);
+        packed->height = packed->rows = MAX(packed->height, plan_of(each)->height);
+        *to = pack_view(&self, &planned->drawing);
+        to->keys = each->keys;
+        to->occlusion = each->occlusion;
+        if (each->occlusion) {
+            planned->search->map.keys = each->keys;
+            to->search = append(&self, planned->search, sizeof *planned->search);
+        }
+        if (each > faces && draw_alike(&planned->drawing, &each[-1].frames->planned.drawing))
+            to->materials = to[-1].materials;
+        else
+            TRY(pack_materials(&self, &planned->drawing, to, &packed->map_faces, error));
+    }
+    return finish_packing(&self, error);
 }

@@ -1,8 +1,8 @@
 #include "cuda/requests.h"
 
 #include "base/error.h"
-#include "base/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 phong_status ph_parse_device(const char *name, int *ordinal, phong_error *error) {
@@ -19,16 +19,7 @@ phong_status ph_parse_device(const char *name, int *ordinal, phong_error *error)
 }
 
 phong_status ph_cuda_check_view(const phong_view *view, phong_error *error) {
-    const struct {
-        bool wanted;
-        const char *name;
-    } features[] = {{view->shadows, "shadows"},
-                    {view->occlusion, "occlusion"},
-                    {view->ground, "the ground"},
-                    {view->edges != PHONG_EDGES_NONE, "edges"}};
-    for (size_t i = 0; i < COUNT_OF(features); i++)
-        if (features[i].wanted)
-            return FAIL(error, PHONG_ERROR_UNSUPPORTED, "the device cuda cannot draw %s; cpu can",
-                        features[i].name);
+    if (view->edges != PHONG_EDGES_NONE)
+        return FAIL(error, PHONG_ERROR_UNSUPPORTED, "the device cuda cannot draw edges; cpu can");
     return PHONG_OK;
 }

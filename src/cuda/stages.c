@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "cuda/portion.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -32,7 +31,7 @@ static phong_status run(const stages *self, kernel_name name, grid blocks) {
 
 /* For a kernel that strides through a list, in which there is work for at most so many blocks. */
 static phong_status run_through(const stages *self, kernel_name name, size_t most_blocks) {
-    const size_t filling = (size_t)self->job.tune[2] * (size_t)self->device->gpu.processors;
+    const size_t filling = BLOCKS_PER_PROCESSOR * (size_t)self->device->gpu.processors;
     return run(self, name, (grid){(uint32_t)MIN(most_blocks, filling), 1, 1});
 }
 
@@ -135,17 +134,22 @@ static phong_status shade(stages *self, const packed_frames *frames, plane_name 
     self->job.views = frames->views;
     self->job.picture = picture;
     self->job.clears = clears;
-    return run_on_pixels(self,
-                         frames->needs_general_shading ? KERNEL_shade_any : KERNEL_shade_plain);
+    return run_on_pixels(self, frames->shader);
 }
 
-static phong_status draw_pictures(stages *self, const packed_portion *packed, bool with_color,
-                                  bool clears) {
-    self->job.views = packed->color.views;
+static void take_frames(launch *job, const packed_frames *frames) {
+    job->views = frames->views;
+    job->samples = frames->first->samples;
+    job->sample_inset = frames->first->sample_inset;
+    memcpy(job->sample_x, frames->first->sample_x, sizeof job->sample_x);
+    memcpy(job->sample_y, frames->first->sample_y, sizeof job->sample_y);
+}
+
+static phong_status draw_pictures(stages *self, const packed_launch *packed, bool clears) {
     TRY(rasterise(self, !packed->color.cuts));
     if (packed->color.blends)
         TRY(stack_layers(self));
-    if (with_color)
+    if (packed->shows_color)
         TRY(shade(self, &packed->color, COLOR_PLANE, clears && !packed->albedo.views));
     if (packed->albedo.views)
         TRY(shade(self, &packed->albedo, ALBEDO_PLANE, clears));
@@ -153,52 +157,48 @@ static phong_status draw_pictures(stages *self, const packed_portion *packed, bo
     return PHONG_OK;
 }
 
-static void take_samples(launch *job, const view_constants *view) {
-    job->samples = view->samples;
-    job->sample_inset = view->sample_inset;
-    memcpy(job->sample_x, view->sample_x, sizeof job->sample_x);
-    memcpy(job->sample_y, view->sample_y, sizeof job->sample_y);
-}
-
-static phong_status draw_passes(stages *self, const portion *work, const packed_portion *packed) {
+static phong_status draw_passes(stages *self, const packed_launch *packed) {
     /* Of the patterns of samples, only the single one has a pixel's centre. */
     const bool reuses = packed->color.views && packed->centres.views && self->job.samples == 1 &&
                         !packed->color.blends;
     if (packed->color.views)
-        TRY(draw_pictures(self, packed, work->views->targets[COLOR_PLANE].rows, !reuses));
+        TRY(draw_pictures(self, packed, !reuses));
     if (!packed->centres.views)
         return PHONG_OK;
-    self->job.views = packed->centres.views;
-    take_samples(&self->job, &work->views->frames.centres.view);
+    take_frames(&self->job, &packed->centres);
     if (!reuses)
         TRY(rasterise(self, !packed->centres.cuts));
     return run_on_pixels(self, KERNEL_write_passes);
 }
 
-phong_status ph_run_stages(cuda_device *device, const portion *work, const packed_portion *packed,
-                           phong_error *error) {
-    const phong_scene *scene = work->order->scene;
-    const frame_set *first = &work->views->frames;
+static phong_status draw_map_faces(const stages *self, const packed_launch *packed) {
+    TRY(rasterise(self, !packed->map_faces.cuts));
+    TRY(run_on_pixels(self, KERNEL_write_keys));
+    if (!packed->finds_occlusion)
+        return PHONG_OK;
+    TRY(run_on_pixels(self, KERNEL_search_horizons));
+    return run_on_pixels(self, KERNEL_smooth_occlusion);
+}
+
+phong_status ph_run_stages(cuda_device *device, const packed_launch *packed, phong_error *error) {
     stages self = {device,
                    {.instances = packed->instances,
-                    .view_count = (uint32_t)work->count,
-                    .instance_count = (uint32_t)scene->instance_count,
-                    .cluster_count = (uint32_t)scene->cluster_count,
-                    .width = first->color.view.width,
-                    .height = first->color.view.height,
-                    .top = work->top,
-                    .rows = work->rows,
-                    .tune = {64, 3, 16}},
+                    .view_count = (uint32_t)packed->count,
+                    .instance_count = (uint32_t)packed->scene->instance_count,
+                    .cluster_count = (uint32_t)packed->scene->cluster_count,
+                    .width = packed->width,
+                    .height = packed->height,
+                    .top = packed->top,
+                    .rows = packed->rows},
                    error};
-    if (getenv("TUNE"))
-        sscanf(getenv("TUNE"), "%d,%d,%d", self.job.tune, self.job.tune + 1, self.job.tune + 2);
-    take_samples(&self.job, packed->color.views ? &first->color.view : &first->centres.view);
+    const packed_frames *views = packed->color.views ? &packed->color : &packed->centres;
+    take_frames(&self.job, views->views ? views : &packed->map_faces);
     const size_t clear_bytes = MAX(device->clear_bytes, sample_count(&self.job) * sizeof(hit));
     TRY(reserve_lists(&self));
     const phong_status status = reserve_nearest(&self);
     device->clear_bytes = 0;
     TRY(status);
-    TRY(draw_passes(&self, work, packed));
+    TRY(views->views ? draw_passes(&self, packed) : draw_map_faces(&self, packed));
     device->clear_bytes = clear_bytes;
     return PHONG_OK;
 }

@@ -13,7 +13,10 @@
 
 enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS, MAX_SAMPLES = 16 };
 
-typedef struct light_constants {
+/* So that a GPU can load four of its numbers at a time. */
+#define QUAD_ALIGNED __attribute__((aligned(16)))
+
+typedef struct QUAD_ALIGNED light_constants {
     phong_light_kind kind;
     float position[3];
     float backward[3]; /* against the way that a directional or spot light shines; unit length */
@@ -32,7 +35,7 @@ typedef struct map_constants {
     bool nearest;
 } map_constants;
 
-typedef struct material_constants {
+typedef struct QUAD_ALIGNED material_constants {
     float emissive[3], diffuse[3], specular[3];
     float ambient[3]; /* Ka, if it is set, for explaining */
     bool has_own_ambient;
@@ -78,7 +81,7 @@ typedef struct lighting_constants {
     float ambient[3]; /* Ia, for explaining; materials hold their products with it */
 } lighting_constants;
 
-typedef struct instance_constants {
+typedef struct QUAD_ALIGNED instance_constants {
     float to_clip[4][4], to_view[3][4];
     float normals_to_view[3][4];
     float eye[4]; /* in the mesh's coordinates, homogeneous */
@@ -94,7 +97,7 @@ typedef struct edge_constants {
     float crease_versine, color[3];
 } edge_constants;
 
-typedef struct view_constants {
+typedef struct QUAD_ALIGNED view_constants {
     int width, height, samples;
     int32_t sample_x[MAX_SAMPLES], sample_y[MAX_SAMPLES]; /* subpixels from the pixel's corner */
     int32_t sample_inset; /* no sample is nearer to the pixel's edge; subpixels */

@@ -63,7 +63,11 @@ KERNEL vfloat splat(float value) { return value - (vfloat){0}; }
 KERNEL vint splat_int(int32_t value) { return value + (vint){0}; }
 
 /* clang-format off */
+#ifdef __CUDACC__ /* which would copy byte by byte */
+KERNEL vfloat load(const float *from) { return *from; }
+#else
 KERNEL vfloat load(const float *from) { vfloat v; memcpy(&v, from, sizeof v); return v; }
+#endif
 KERNEL vint load_int(const void *from) { vint v; memcpy(&v, from, sizeof v); return v; }
 KERNEL void store(float *to, vfloat v) { memcpy(to, &v, sizeof v); }
 KERNEL void store_int(void *to, vint v) { memcpy(to, &v, sizeof v); }

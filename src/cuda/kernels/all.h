@@ -4,6 +4,7 @@
 
 #include "cuda/kernels/cull.h"
 #include "cuda/kernels/layers.h"
+#include "cuda/kernels/maps.h"
 #include "cuda/kernels/passes.h"
 #include "cuda/kernels/set_up.h"
 #include "cuda/kernels/shade.h"

@@ -37,7 +37,7 @@ KERNEL void run_cull(const launch *job, thread self) {
         return;
 
     lane_results found;
-    test_clusters(&view->constants, &view->instances[index],
+    test_clusters(&view->constants, ON_BOUNDARY(&view->instances[index]),
                   cull_margin(&view->constants, owner->has_points, owner->has_lines), group, 1,
                   &found);
     const bool culled = material->culled || group->has_twins;

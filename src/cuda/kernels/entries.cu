@@ -11,7 +11,7 @@ namespace phong { /* keeps any, all and the like apart from CUDA's own */
 #include "cuda/kernels/all.h"
 
 #define DEFINE_ENTRY(name)                                                                         \
-    extern "C" __global__ __launch_bounds__(BLOCK_THREADS) void name(                              \
+    extern "C" __global__ __launch_bounds__(BLOCK_THREADS) void phong_##name(                      \
         const __grid_constant__ launch job) {                                                      \
         run_##name(&job, {{blockIdx.x, blockIdx.y, blockIdx.z}, gridDim.x, threadIdx.x});          \
     }

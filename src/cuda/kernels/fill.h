@@ -7,28 +7,28 @@
 #include "kernel/surface.h"
 
 enum {
-    PIECE = 32, /* pixels along a side, within which an edge steps in 32 bits */
+    PIECE = 32,           /* pixels along a side, within which an edge steps in 32 bits */
+    MEDIUM_TEAM_BITS = 3, /* eight threads */
     WARP_BITS = 5
 };
-#define MEDIUM_TEAM_BITS job->tune[1]
 
 /* Pixels from (x0, y0) to (x1, y1) inclusive. */
-typedef struct area {
+typedef struct pixel_box {
     int32_t x0, y0, x1, y1;
-} area;
+} pixel_box;
 
 /* The launch's pixels in which a triangle's box holds a place from low to high, which are subpixels
  * from a pixel's corner. */
-KERNEL area pixels_under(const launch *job, const screen_triangle *t, int32_t low_x, int32_t low_y,
-                         int32_t high_x, int32_t high_y) {
-    return (area){
+KERNEL pixel_box pixels_under(const launch *job, const screen_triangle *t, int32_t low_x,
+                              int32_t low_y, int32_t high_x, int32_t high_y) {
+    return (pixel_box){
         maximum_int((least_of(t->x) - high_x + (SUBPIXELS - 1)) >> SUBPIXEL_BITS, 0),
         maximum_int((least_of(t->y) - high_y + (SUBPIXELS - 1)) >> SUBPIXEL_BITS, job->top),
         minimum_int((most_of(t->x) - low_x) >> SUBPIXEL_BITS, job->width - 1),
         minimum_int((most_of(t->y) - low_y) >> SUBPIXEL_BITS, job->top + job->rows - 1)};
 }
 
-KERNEL area bounds_of(const launch *job, const screen_triangle *t) {
+KERNEL pixel_box bounds_of(const launch *job, const screen_triangle *t) {
     const int32_t inset = job->sample_inset;
     return pixels_under(job, t, inset, inset, SUBPIXELS - inset, SUBPIXELS - inset);
 }
@@ -37,16 +37,16 @@ KERNEL uint32_t pieces_between(int32_t first, int32_t last) {
     return (uint32_t)(last - first) / PIECE + 1;
 }
 
-KERNEL uint32_t piece_count(area bounds) {
+KERNEL uint32_t piece_count(pixel_box bounds) {
     return pieces_between(bounds.x0, bounds.x1) * pieces_between(bounds.y0, bounds.y1);
 }
 
-KERNEL area piece_of(area bounds, uint32_t number) {
+KERNEL pixel_box piece_of(pixel_box bounds, uint32_t number) {
     const uint32_t across = pieces_between(bounds.x0, bounds.x1);
     const int32_t x = bounds.x0 + (int32_t)(number % across * PIECE),
                   y = bounds.y0 + (int32_t)(number / across * PIECE);
-    return (area){x, y, minimum_int(x + PIECE - 1, bounds.x1),
-                  minimum_int(y + PIECE - 1, bounds.y1)};
+    return (pixel_box){x, y, minimum_int(x + PIECE - 1, bounds.x1),
+                       minimum_int(y + PIECE - 1, bounds.y1)};
 }
 
 KERNEL_CALL bool passes_cut(const launch *job, uint32_t view, uint32_t id, vvec2 place) {
@@ -75,7 +75,8 @@ KERNEL void add_hit(const launch *job, const queued_triangle *t, int32_t x, int3
                           (float)job->sample_y[sample] * (1.0F / SUBPIXELS)};
     if (t->hides == BLENDED)
         add_layer(job, place, seen);
-    else if (t->hides == SOLID || passes_cut(job, t->view, t->id, from_centre(job, x, y, offset)))
+    else if (t->hides == SOLID ||
+             passes_cut(job, t->view, t->id, from_centre(&job->views[t->view], x, y, offset)))
         atomic_raise_wide(&job->nearest[place], seen);
 }
 
@@ -101,8 +102,9 @@ KERNEL int32_t long_edge_at(const screen_triangle *t, int k, const edge *e, int3
 }
 
 /* One sample of every few pixels of an area, which lies within a piece. */
-KERNEL void fill_sample(const launch *job, const queued_triangle *t, const raster *set, area pixels,
-                        int sample, int32_t step_x, int32_t step_y, bool is_small) {
+KERNEL void fill_sample(const launch *job, const queued_triangle *t, const raster *set,
+                        pixel_box pixels, int sample, int32_t step_x, int32_t step_y,
+                        bool is_small) {
     const screen_triangle *screen = &t->screen;
     const int32_t sample_x = job->sample_x[sample], sample_y = job->sample_y[sample];
     const int32_t left = pixels.x0 * SUBPIXELS + sample_x, top = pixels.y0 * SUBPIXELS + sample_y;
@@ -138,14 +140,14 @@ KERNEL void fill_small(const launch *job, const queued_triangle *t) {
     const raster set = raster_of(&t->screen);
     for (int sample = 0; sample < job->samples; sample++) {
         const int32_t x = job->sample_x[sample], y = job->sample_y[sample];
-        const area pixels = pixels_under(job, &t->screen, x, y, x, y);
+        const pixel_box pixels = pixels_under(job, &t->screen, x, y, x, y);
         if (pixels.x0 <= pixels.x1 && pixels.y0 <= pixels.y1)
             fill_sample(job, t, &set, pixels, sample, 1, 1, true);
     }
 }
 
 /* A team's members take neighbouring samples and then pixels, so that their hits lie together. */
-KERNEL void fill_piece(const launch *job, const queued_triangle *t, area piece, int32_t member,
+KERNEL void fill_piece(const launch *job, const queued_triangle *t, pixel_box piece, int32_t member,
                        int team_bits) {
     const raster set = raster_of(&t->screen);
     const int sample_bits = minimum_int(lowest_bit((uint32_t)job->samples), team_bits);

@@ -29,16 +29,16 @@ KERNEL source source_of(const launch *job, const gpu_view *view, uint32_t id) {
     const gpu_instance *placed = &job->instances[index];
     const gpu_mesh *owner = placed->owner;
     const part *run = find_part(owner->parts, owner->part_count, id - placed->first_id);
-    return (source){{&view->constants, &view->instances[index], &view->materials[run->material],
-                     &owner->shape, run->kind},
+    return (source){{&view->constants, ON_BOUNDARY(&view->instances[index]),
+                     ON_BOUNDARY(&view->materials[run->material]), &owner->shape, run->kind},
                     placed,
                     id - placed->first_id};
 }
 
 /* x and y are pixels from the picture's corner, and offset is from that pixel's own. */
-KERNEL vvec2 from_centre(const launch *job, int32_t x, int32_t y, vvec2 offset) {
-    return (vvec2){(float)x - 0.5F * (float)job->width + offset.x,
-                   (float)y - 0.5F * (float)job->height + offset.y};
+KERNEL vvec2 from_centre(const gpu_view *view, int32_t x, int32_t y, vvec2 offset) {
+    return (vvec2){(float)x - 0.5F * (float)view->constants.width + offset.x,
+                   (float)y - 0.5F * (float)view->constants.height + offset.y};
 }
 
 /* at then points to read. */

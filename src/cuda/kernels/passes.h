@@ -16,8 +16,8 @@ KERNEL centre_values values_at(const launch *job, const pixel_walk *pixel, hit s
     const shading_needs needs = needs_for_normals(&from.what);
     face read;
     face_point at;
-    find_point(&from, needs, with_normal, from_centre(job, pixel->x, pixel->y, (vvec2){0.5F, 0.5F}),
-               &read, &at);
+    find_point(&from, needs, with_normal,
+               from_centre(pixel->view, pixel->x, pixel->y, (vvec2){0.5F, 0.5F}), &read, &at);
     const uint32_t *faces = from.what.geometry->faces;
     return (centre_values){
         with_normal ? encode_normal(&from.what, needs, &at) : 0, (int32_t)from.placed->number,
@@ -31,13 +31,9 @@ KERNEL void run_write_passes(const launch *job, thread self) {
         float *depths = (float *)row_in(job, &at, DEPTH_PLANE);
         uint8_t *masks = (uint8_t *)row_in(job, &at, MASK_PLANE);
         int32_t *ids = (int32_t *)row_in(job, &at, ID_PLANE);
-        hit *held = &job->nearest[place_of(job, at.view_index, at.x, at.y)];
-        const hit seen = may_show(&at) ? *held : 0;
-        centre_values values = {0, -1, -1, 0};
-        if (seen) {
-            *held = 0;
-            values = values_at(job, &at, seen, normals != NULL);
-        }
+        const hit seen = take_hit(job, &at);
+        const centre_values values =
+            seen ? values_at(job, &at, seen, normals != NULL) : (centre_values){0, -1, -1, 0};
         if (normals)
             normals[at.x] = values.normal;
         if (depths)

@@ -20,7 +20,7 @@ KERNEL pixel_walk start_walk(const launch *job, thread self) {
         (int32_t)(self.block[0] * PATCH_WIDTH + self.in_block / 32 * 8 + self.in_block % 8);
     const int32_t first = job->top + (int32_t)self.block[1] * PATCH_HEIGHT;
     const int32_t end = minimum_int(first + PATCH_HEIGHT, job->top + job->rows);
-    const view_reach known = *ON_BOUNDARY(&job->reaches[self.block[2]]);
+    const view_reach known = job->reaches[self.block[2]];
     const bool reached = x >= job->width - known.to_left && x < known.to_right;
     return (pixel_walk){&job->views[self.block[2]],
                         self.block[2],
@@ -32,6 +32,15 @@ KERNEL pixel_walk start_walk(const launch *job, thread self) {
 }
 
 KERNEL bool may_show(const pixel_walk *at) { return at->y >= at->top && at->y <= at->bottom; }
+
+/* At one sample. It leaves nothing there. */
+KERNEL hit take_hit(const launch *job, const pixel_walk *at) {
+    hit *held = &job->nearest[place_of(job, at->view_index, at->x, at->y)];
+    const hit seen = may_show(at) ? *held : 0;
+    if (seen)
+        *held = 0;
+    return seen;
+}
 
 /* The start of the pixel's row in a plane, or NULL if that is not wanted. */
 KERNEL void *row_in(const launch *job, const pixel_walk *at, plane_name name) {

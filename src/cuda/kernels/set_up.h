@@ -6,7 +6,7 @@
 #include "kernel/clip.h"
 
 /* A thread fills a triangle whose box holds no more samples than this. */
-#define SMALL_SAMPLES job->tune[0]
+enum { SMALL_SAMPLES = 64 };
 
 /* These two are false if the queue is full. */
 KERNEL bool queue_medium(const launch *job, const queued_triangle *t) {
@@ -30,7 +30,7 @@ KERNEL bool queue_large(const launch *job, const queued_triangle *t, uint32_t pi
 }
 
 /* When a queue is full there are triangles enough to keep every thread busy with its own. */
-KERNEL void fill_alone(const launch *job, const queued_triangle *t, area bounds) {
+KERNEL void fill_alone(const launch *job, const queued_triangle *t, pixel_box bounds) {
     for (uint32_t i = 0; i < piece_count(bounds); i++)
         fill_piece(job, t, piece_of(bounds, i), 0, 0);
 }
@@ -38,8 +38,9 @@ KERNEL void fill_alone(const launch *job, const queued_triangle *t, area bounds)
 /* The corners are in bounds. t has all but its place on the screen. */
 KERNEL void draw_in_bounds(const launch *job, queued_triangle t, const vvec4 corners[3],
                            bool culled) {
-    t.screen = snap(corners, job->width * (SUBPIXELS / 2), job->height * (SUBPIXELS / 2));
-    const area bounds = bounds_of(job, &t.screen);
+    const view_constants *view = &job->views[t.view].constants;
+    t.screen = snap(corners, view->width * (SUBPIXELS / 2), view->height * (SUBPIXELS / 2));
+    const pixel_box bounds = bounds_of(job, &t.screen);
     const float size = signed_area(&t.screen);
     if (bounds.x1 < bounds.x0 || bounds.y1 < bounds.y0 || !((culled ? size : absolute(size)) > 0))
         return;

@@ -10,21 +10,33 @@
 /* Samples' worth of light that is not worth shading: a tenth of a level, even on black. */
 #define FAINTEST 0x1p-15F
 
-/* Premultiplied. A plain face is opaque, and has Phong shading and no colours, quads or maps. */
-KERNEL vvec4 shade_point(const source *from, vvec2 place, bool plain) {
+/* What a kernel is ready for; the less, the fewer registers it takes. The first two have only
+ * opaque faces, Phong shading, and no vertex colours or effects. PLAIN also has no maps or quads.
+ */
+typedef enum repertoire { PLAIN, MAPPED, ANYTHING } repertoire;
+
+KERNEL shading_needs needs_within(const draw *what, repertoire can) {
+    if (can == ANYTHING)
+        return needs_of(what);
+    return (shading_needs){
+        .mode = PHONG_PHONG, .quads = can == MAPPED && needs_of(what).quads, .maps = can == MAPPED};
+}
+
+/* Premultiplied. */
+KERNEL vvec4 shade_point(const source *from, vvec2 place, repertoire can) {
     const draw *what = &from->what;
     const lighting_constants *lighting = &what->view->lighting;
     const material_constants *material = what->material;
-    const shading_needs needs = plain ? (shading_needs){PHONG_PHONG} : needs_of(what);
+    const shading_needs needs = needs_within(what, can);
     face read;
     face_point at;
     shading state = {0};
     find_point(from, needs, true, place, &read, &at);
     begin_shading(what, needs, &at, &state);
-    if (needs.mode == PHONG_PHONG && !material->unlit) {
+    if (awaits_lights(material, needs)) {
         face_the_lights(lighting, &state);
         for (size_t i = 0; i < lighting->light_count; i++)
-            add_light(&state.sum, &lighting->lights[i], material, &state.at,
+            add_light(&state.sum, ON_BOUNDARY(&lighting->lights[i]), material, &state.at,
                       needs.maps ? state.finish.shininess : material->shininess);
     }
     return finish_shading(material, needs, &state);
@@ -90,7 +102,7 @@ KERNEL uint32_t samples_hit(const launch *job, const hit *hits) {
 /* Adds a hit of each sample to the sum, behind what through describes unless that is NULL. False if
  * none of them shows. */
 KERNEL bool add_hits(const launch *job, const pixel_walk *pixel, const hit *hits, float *through,
-                     bool plain, vvec4 *sum) {
+                     repertoire can, vvec4 *sum) {
     bool shows = false;
     for (uint32_t left = samples_hit(job, hits); left;) {
         const source from = source_of(job, pixel->view, id_of(hits[lowest_bit(left)]));
@@ -99,7 +111,7 @@ KERNEL bool add_hits(const launch *job, const pixel_walk *pixel, const hit *hits
         if (through && !(pass_through(through, some.samples, 0) > FAINTEST))
             continue;
         const vvec4 color =
-            shade_point(&from, from_centre(job, pixel->x, pixel->y, some.centre), plain);
+            shade_point(&from, from_centre(pixel->view, pixel->x, pixel->y, some.centre), can);
         *sum =
             mad4(color, through ? pass_through(through, some.samples, color.w) : some.count, *sum);
         shows = true;
@@ -132,37 +144,42 @@ KERNEL vvec4 add_layers(const launch *job, const pixel_walk *pixel, uint32_t pla
         if (in_layers)
             take_layer(job, next, hits);
         const bool shows = add_hits(job, pixel, in_layers ? hits : &job->nearest[place],
-                                    layered ? through : NULL, false, &sum);
+                                    layered ? through : NULL, ANYTHING, &sum);
         if (!in_layers)
             return sum;
         in_layers = shows;
     }
 }
 
-KERNEL int32_t shade_pixel(const launch *job, const pixel_walk *pixel, bool plain) {
-    const view_constants *view = &pixel->view->constants;
+KERNEL vvec4 mean_of_samples(const launch *job, const pixel_walk *pixel, repertoire can) {
     const uint32_t place = place_of(job, pixel->view_index, pixel->x, pixel->y);
     vvec4 sum = {0};
-    if (plain)
-        add_hits(job, pixel, &job->nearest[place], NULL, true, &sum);
-    else
+    if (can == ANYTHING)
         sum = add_layers(job, pixel, place);
-    if (plain && sum.w == 0)
-        return (int32_t)view->background_pixel;
+    else if (!add_hits(job, pixel, &job->nearest[place], NULL, can, &sum))
+        return sum;
     for (uint32_t s = 0; job->clears && s < (uint32_t)job->samples; s++)
         job->nearest[place + s] = 0;
     const float share = 1 / (float)job->samples;
-    return over_background(view, with_w(scale(xyz(sum), share), sum.w * share));
+    return with_w(scale(xyz(sum), share), sum.w * share);
 }
 
-KERNEL void shade_pixels(const launch *job, thread self, bool plain) {
-    for (pixel_walk at = start_walk(job, self); at.y < at.end; at.y += PATCH_STEP)
-        ((int32_t *)row_in(job, &at, job->picture))[at.x] =
-            may_show(&at) ? shade_pixel(job, &at, plain)
-                          : (int32_t)at.view->constants.background_pixel;
+KERNEL void shade_pixels(const launch *job, thread self, repertoire can) {
+    for (pixel_walk at = start_walk(job, self); at.y < at.end; at.y += PATCH_STEP) {
+        const view_constants *view = &at.view->constants;
+        const vvec4 mean = may_show(&at) ? mean_of_samples(job, &at, can) : (vvec4){0};
+        int32_t bytes = (int32_t)view->background_pixel;
+        if (can == ANYTHING)
+            bytes =
+                over_backdrop(view, mean, from_centre(at.view, at.x, at.y, (vvec2){0.5F, 0.5F}));
+        else if (mean.w > 0)
+            bytes = over_background(view, mean);
+        ((int32_t *)row_in(job, &at, job->picture))[at.x] = bytes;
+    }
 }
 
-KERNEL void run_shade_plain(const launch *job, thread self) { shade_pixels(job, self, true); }
-KERNEL void run_shade_any(const launch *job, thread self) { shade_pixels(job, self, false); }
+KERNEL void run_shade_plain(const launch *job, thread self) { shade_pixels(job, self, PLAIN); }
+KERNEL void run_shade_mapped(const launch *job, thread self) { shade_pixels(job, self, MAPPED); }
+KERNEL void run_shade_any(const launch *job, thread self) { shade_pixels(job, self, ANYTHING); }
 
 #endif

@@ -37,7 +37,7 @@ ATOMIC(atomic_raise, int32_t, int, atomicMax, old > value ? old : value)
 ATOMIC(atomic_raise_wide, uint64_t, unsigned long long, atomicMax, old > value ? old : value)
 ATOMIC(atomic_swap, uint32_t, unsigned, atomicExch, value)
 
-/* The host puts each of these on a boundary of 16 bytes. */
+/* For a QUAD_ALIGNED type, of which nvcc would otherwise load one number at a time. */
 #define ON_BOUNDARY(pointer) ((__typeof__(pointer))__builtin_assume_aligned(pointer, 16))
 
 #endif
