@@ -46,4 +46,8 @@ if(PHONG_TESTS)
     set_tests_properties(python_${name} PROPERTIES LABELS python TIMEOUT 600
                          ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
   endforeach()
+  add_test(NAME python_test_device_on_host
+           COMMAND ${Python_EXECUTABLE} -B -m pytest ${PROJECT_SOURCE_DIR}/tests/python/test_device.py)
+  set_tests_properties(python_test_device_on_host PROPERTIES LABELS "python;cuda" ENVIRONMENT
+    "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/cuda/host")
 endif()

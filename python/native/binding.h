@@ -14,11 +14,12 @@
 #include <pthread.h>
 
 /* Each file's functions. They end with a NULL name. */
-extern PyMethodDef PH_PY_BATCH[], PH_PY_CAMERA[], PH_PY_EXPLAIN[], PH_PY_IMAGE[], PH_PY_JOB[],
-    PH_PY_LIGHTING[], PH_PY_MESH[], PH_PY_RENDER[], PH_PY_SAVE[], PH_PY_SCENE[];
+extern PyMethodDef PH_PY_BATCH[], PH_PY_CAMERA[], PH_PY_DEVICE[], PH_PY_EXPLAIN[], PH_PY_IMAGE[],
+    PH_PY_JOB[], PH_PY_LIGHTING[], PH_PY_MESH[], PH_PY_RENDER[], PH_PY_SAVE[], PH_PY_SCENE[];
 
 /* ---- What capsules hold ---- */
 
+#define DEVICE_ARRAY_CAPSULE "phong.device_array" /* a cuda_array */
 #define JOB_CAPSULE "phong.job"
 #define RENDERER_CAPSULE "phong.renderer"
 #define SCENE_CAPSULE "phong.scene"
@@ -47,6 +48,7 @@ typedef struct held_scene {
 } held_scene;
 
 /* Converters for "O&", each to a pointer to what the capsule holds. */
+int ph_py_device_array(PyObject *capsule, void *address);
 int ph_py_job(PyObject *capsule, void *address);
 int ph_py_renderer(PyObject *capsule, void *address);
 int ph_py_scene(PyObject *capsule, void *address);

@@ -87,9 +87,9 @@ PyMODINIT_FUNC PyInit__core(void);
 PyMODINIT_FUNC PyInit__core(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "phong._core", NULL, -1};
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    PyMethodDef *const tables[] = {PH_PY_BATCH, PH_PY_CAMERA,   PH_PY_EXPLAIN, PH_PY_IMAGE,
-                                   PH_PY_JOB,   PH_PY_LIGHTING, PH_PY_MESH,    PH_PY_RENDER,
-                                   PH_PY_SAVE,  PH_PY_SCENE};
+    PyMethodDef *const tables[] = {PH_PY_BATCH,  PH_PY_CAMERA, PH_PY_DEVICE,   PH_PY_EXPLAIN,
+                                   PH_PY_IMAGE,  PH_PY_JOB,    PH_PY_LIGHTING, PH_PY_MESH,
+                                   PH_PY_RENDER, PH_PY_SAVE,   PH_PY_SCENE};
     pthread_once(&once, guard_forks);
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module && i < COUNT_OF(tables); i++)

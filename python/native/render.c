@@ -2,6 +2,7 @@
 #include "binding.h"
 
 #include "base/clock.h"
+#include "cuda/array.h"
 #include "interrupt.h"
 #include "job/passes.h"
 #include "job/views.h"
@@ -45,7 +46,7 @@ static PyObject *describe_renderer(PyObject *module, PyObject *capsule) {
     if (!ph_py_renderer(capsule, &held))
         return NULL;
     const phong_renderer_options used = phong_renderer_describe(held->renderer);
-    return Py_BuildValue("is", used.threads, used.isa);
+    return Py_BuildValue("iss", used.threads, used.isa, used.device);
 }
 
 /* What a call works on. */
@@ -57,6 +58,7 @@ typedef struct drawing {
     size_t count;
     int width, height;
     Py_buffer arrays[PASS_COUNT]; /* each has all the views of a pass, or is empty */
+    int on_device;                /* and then the arrays only stand for memory on the GPU */
     phong_view *views;
     phong_passes *targets;
 } drawing;
@@ -113,7 +115,7 @@ static PyObject *aim(PyObject *module, PyObject *arguments) {
 
 /* ---- Drawing ---- */
 
-/* These two return false with an exception. */
+/* These three return false with an exception. */
 static bool read_cameras(drawing *self, PyObject *cameras) {
     const phong_camera *lens = &self->job->options.framing.camera;
     self->count = (size_t)PyList_Size(cameras);
@@ -133,12 +135,20 @@ static bool read_cameras(drawing *self, PyObject *cameras) {
     return true;
 }
 
+static bool read_array(const drawing *self, PyObject *array, Py_buffer *buffer) {
+    const cuda_array *memory;
+    if (!self->on_device)
+        return PyObject_GetBuffer(array, buffer, PyBUF_WRITABLE) == 0;
+    return ph_py_device_array(array, &memory) &&
+           PyBuffer_FillInfo(buffer, array, memory->bytes, (Py_ssize_t)memory->size, 0,
+                             PyBUF_WRITABLE) == 0;
+}
+
 static bool read_arrays(drawing *self, PyObject *arrays) {
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         PyObject *array = PySequence_GetItem(arrays, pass);
         const bool is_read =
-            array && (array == Py_None ||
-                      PyObject_GetBuffer(array, &self->arrays[pass], PyBUF_WRITABLE) == 0);
+            array && (array == Py_None || read_array(self, array, &self->arrays[pass]));
         Py_XDECREF(array);
         if (!is_read)
             return false;
@@ -182,10 +192,22 @@ static phong_status prepare_views(drawing *self, phong_error *error) {
 
 /* Views go in groups that grow until they take about this long, with signals answered between. */
 static const double GROUP_SECONDS = 0.05;
+enum { FIRST_GPU_GROUP = 256 };
+
+static phong_status draw_group(const drawing *self, size_t first, size_t count,
+                               phong_error *error) {
+    phong_renderer *renderer = self->renderer->renderer;
+    const phong_scene *scene = self->scene->scene;
+    if (self->on_device)
+        return phong_render_on_device(renderer, scene, self->views + first, self->targets + first,
+                                      count, NULL, error);
+    return phong_render_passes(renderer, scene, self->views + first, self->targets + first, count,
+                               error);
+}
 
 static PyObject *draw_in_groups(drawing *self) {
-    phong_renderer *renderer = self->renderer->renderer;
-    size_t group = (size_t)phong_renderer_describe(renderer).threads;
+    const phong_renderer_options used = phong_renderer_describe(self->renderer->renderer);
+    size_t group = strcmp(used.device, "cpu") == 0 ? (size_t)used.threads : FIRST_GPU_GROUP;
     for (size_t first = 0; first < self->count;) {
         phong_error error;
         const size_t count = MIN(group, self->count - first);
@@ -194,9 +216,7 @@ static PyObject *draw_in_groups(drawing *self) {
         for (size_t i = first; i < first + count; i++)
             self->targets[i].stop = stop;
         const double start = seconds_now();
-        const phong_status status =
-            phong_render_passes(renderer, self->scene->scene, self->views + first,
-                                self->targets + first, count, &error);
+        const phong_status status = draw_group(self, first, count, &error);
         group *= 4 * (seconds_now() - start) < GROUP_SECONDS ? 4 : 1;
         first += ph_py_end_watch(stop) ? 0 : count; /* again, if the handler raises nothing */
         ph_py_leave(section);
@@ -213,9 +233,9 @@ static PyObject *draw(PyObject *module, PyObject *arguments) {
     drawing self = {0};
     PyObject *cameras, *arrays, *result = NULL;
     phong_error error;
-    if (PyArg_ParseTuple(arguments, "O&O&O&O!iiO", ph_py_renderer, &self.renderer, ph_py_scene,
+    if (PyArg_ParseTuple(arguments, "O&O&O&O!iiO|p", ph_py_renderer, &self.renderer, ph_py_scene,
                          &self.scene, ph_py_job, &self.job, &PyList_Type, &cameras, &self.width,
-                         &self.height, &arrays) &&
+                         &self.height, &arrays, &self.on_device) &&
         read_cameras(&self, cameras) && read_arrays(&self, arrays))
         result =
             prepare_views(&self, &error) == PHONG_OK ? draw_in_groups(&self) : ph_py_raise(&error);

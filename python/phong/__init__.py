@@ -10,6 +10,7 @@ from ._batch import BatchResult, batch
 from ._camera import Camera, Orbit, orbit
 from ._command import render_files
 from ._core import VERSION as __version__
+from ._device import DeviceArray
 from ._errors import (
     ArgumentError,
     Error,
@@ -24,13 +25,14 @@ from ._image import Image, Views
 from ._lighting import QuadPoint, Terms, light_points, light_quad, vertex_normals
 from ._material import Light, Material, Texture
 from ._mesh import Mesh
-from ._render import Renderer, fit_cameras, render
+from ._render import Renderer, fit_cameras, render, render_on_device
 from ._scene import Object, Scene, SceneInfo, load
 
 __all__ = [
     "ArgumentError",
     "BatchResult",
     "Camera",
+    "DeviceArray",
     "Error",
     "FileError",
     "FormatError",
@@ -61,5 +63,6 @@ __all__ = [
     "orbit",
     "render",
     "render_files",
+    "render_on_device",
     "vertex_normals",
 ]

@@ -6,9 +6,10 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
-from . import _core, _options, _plan
+from . import _core, _device, _options, _plan
 from ._arrays import Array
 from ._camera import Camera
+from ._device import DeviceArray
 from ._image import Image, Views
 from ._options import Option
 from ._request import Request
@@ -16,7 +17,7 @@ from ._scene import Source
 
 
 class Renderer:
-    """Threads and working memory that last from call to call, also after a fork.
+    """Threads and working memory that last from call to call; on the CPU, also after a fork.
 
     The options are the command's `threads`, `isa` and `device`. Threads that share a renderer take
     turns; each thread that calls `phong.render` gets one of its own.
@@ -26,7 +27,7 @@ class Renderer:
         _options.check(options, _options.RENDERER)
         self._options = options
         self._native = _core.make_renderer(_options.job(options))
-        self.threads, self.isa = _core.describe_renderer(self._native)
+        self.threads, self.isa, self.device = _core.describe_renderer(self._native)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"options": self._options}
@@ -35,7 +36,7 @@ class Renderer:
         Renderer.__init__(self, **state["options"])
 
     def __repr__(self) -> str:
-        return f"<phong.Renderer of {self.threads} threads, {self.isa}>"
+        return f"<phong.Renderer of {self.threads} threads, {self.isa}, {self.device}>"
 
     @overload
     def render(
@@ -57,6 +58,20 @@ class Renderer:
     def render(self, scene: Source, **options: Option) -> Image | Views:
         """As `phong.render`."""
         return _plan.render(self._native, scene, options)
+
+    @overload
+    def render_on_device(
+        self, scene: Source, *, passes: None = None, **options: Option
+    ) -> DeviceArray: ...
+    @overload
+    def render_on_device(
+        self, scene: Source, *, passes: str | Sequence[str], **options: Option
+    ) -> dict[str, DeviceArray]: ...
+    def render_on_device(
+        self, scene: Source, **options: Option
+    ) -> DeviceArray | dict[str, DeviceArray]:
+        """As `phong.render_on_device`."""
+        return _device.render(self._native, scene, options)
 
 
 class _Defaults(threading.local):
@@ -107,6 +122,22 @@ def render(scene: Source, **options: Option) -> Image | Views:
     out         an array to draw into, or a dict of them by pass, or an earlier `Views`
     """
     return _plan.render(own_renderer(options), scene, options)
+
+
+@overload
+def render_on_device(scene: Source, *, passes: None = None, **options: Option) -> DeviceArray: ...
+@overload
+def render_on_device(
+    scene: Source, *, passes: str | Sequence[str], **options: Option
+) -> dict[str, DeviceArray]: ...
+def render_on_device(scene: Source, **options: Option) -> DeviceArray | dict[str, DeviceArray]:
+    """As `render` with `device="cuda"`, but the result stays on the GPU, for `torch.from_dlpack`.
+
+    It returns without waiting for the GPU. With `passes`, the result is a dict of them. It takes no
+    `out`, and no picture as the background.
+    """
+    options.setdefault("device", "cuda")
+    return _device.render(own_renderer(options), scene, options)
 
 
 def fit_cameras(scene: Source, **options: Option) -> list[Camera]:
