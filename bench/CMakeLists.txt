@@ -9,3 +9,7 @@ add_executable(phong_bench_effects effects/main.c timing.c)
 target_link_libraries(phong_bench_effects PRIVATE peer)
 add_executable(phong_bench_calls python/calls.c)
 target_link_libraries(phong_bench_calls PRIVATE phong_static)
+
+file(GLOB device_sources CONFIGURE_DEPENDS devices/*.c)
+add_executable(phong_bench_devices ${device_sources} timing.c)
+target_link_libraries(phong_bench_devices PRIVATE peer)

@@ -5,6 +5,7 @@
 #include "peer/compare.h"
 #include "peer/context.h"
 #include "peer/peer.h"
+#include "peer/subjects.h"
 #include "timing.h"
 
 #include <stdio.h>
@@ -35,21 +36,6 @@ static phong_status draw_theirs(void *context, double phase, phong_error *error)
     const race *both = context;
     const phong_camera camera = camera_at(both, phase);
     return peer_render(both->opengl, &camera, both->theirs, error);
-}
-
-/* With several samples the two shade at different points of a pixel. llvmpipe also picks a rough
- * mip-map level for four pixels at once, but the limits for textures still refuse a filter that is
- * half a level out, or that does not blend levels. */
-static tolerance tolerance_for(const world *all, int samples) {
-    tolerance allowed = {{.coverage = 0.0005, .outliers = 0.001, .mean = 0.5, .smooth = 255}};
-    if (all->parts[0].texture.pixels) {
-        allowed.most.outliers = 0.25;
-        allowed.most.mean = samples > 1 ? 1.7 : 1.3;
-    } else if (samples > 1) {
-        allowed.most.outliers = 1;
-        allowed.most.mean = 1.5;
-    }
-    return allowed;
 }
 
 static phong_status check_pictures(race *both, const world *all, phong_error *error) {

@@ -21,4 +21,15 @@ void peer_destroy(peer *opengl);
 phong_status peer_render(const peer *opengl, const phong_camera *camera, uint8_t *pixels,
                          phong_error *error);
 
+typedef enum peer_delivery {
+    PEER_ON_DEVICE, /* each picture replaces the last */
+    PEER_COPIED,    /* into pixels, one after another */
+    PEER_MAPPED /* into a buffer of OpenGL's that the host can then read, with no wait between */
+} peer_delivery;
+
+/* Draws many views with as few calls as it can, and waits for them. It needs GLSL, lights that
+ * follow the camera, and one kind of culling for all parts. */
+phong_status peer_render_batch(peer *opengl, const phong_camera *cameras, size_t count,
+                               peer_delivery delivery, uint8_t *pixels, phong_error *error);
+
 #endif

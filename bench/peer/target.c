@@ -43,7 +43,7 @@ void target_clear(const target *frame) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-void target_read(const target *frame, uint8_t *pixels) {
+void target_resolve(const target *frame) {
     const int width = frame->width, height = frame->height;
     if (frame->resolved) {
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, frame->resolved);
@@ -51,5 +51,9 @@ void target_read(const target *frame, uint8_t *pixels) {
                           GL_NEAREST);
         glBindFramebuffer(GL_READ_FRAMEBUFFER, frame->resolved);
     }
-    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
+void target_read(const target *frame, uint8_t *pixels) {
+    target_resolve(frame);
+    glReadPixels(0, 0, frame->width, frame->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
 }

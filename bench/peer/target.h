@@ -17,6 +17,8 @@ void target_destroy(const target *frame);
 
 /* Makes it the place to draw, and empties it. */
 void target_clear(const target *frame);
+/* Averages the samples. */
+void target_resolve(const target *frame);
 /* Waits for the drawing, averages the samples and copies out the pixels. */
 void target_read(const target *frame, uint8_t *pixels);
 
