@@ -49,6 +49,13 @@ static inline void clip_to_view(const view_constants *view, clip_polygon *polygo
                                            {0, -1, 0, view->guard_y}};
     for (int i = 0; i < CLIP_PLANES; i++)
         *polygon = clip_to_plane(polygon, planes[i]);
+    /* Even doubles can lose a sliver that is vastly longer than the scene, as it passes the eye. */
+    for (int i = 0; i < polygon->count; i++) {
+        const double *p = polygon->corners[i], room = 1.001 * p[3];
+        if (!(p[3] > 1e-30 && fabs(p[0]) < view->guard_x * room &&
+              fabs(p[1]) < view->guard_y * room))
+            polygon->count = 0;
+    }
 }
 
 #endif
