@@ -4,6 +4,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <unistd.h>
 
 /* What getopt_long returns for a word that is no option, and for PH_OPTIONS[0]. */
 enum { PLAIN_WORD = 1, FIRST_OPTION = 256 };
@@ -65,13 +66,20 @@ static bool is_choice(const char *syntax, const char *word) {
     return false;
 }
 
+/* A bare word that names no file is more likely a mistyped choice than a model. */
+static bool is_mistyped_choice(const char *syntax, const char *word) {
+    return strchr(syntax, '|') && !word[strspn(word, "abcdefghijklmnopqrstuvwxyz")] &&
+           access(word, F_OK) != 0;
+}
+
 /* The option's value. An optional one may also be the next word, if that is a number or one of its
  * choices. */
 static const char *take_value(const parser *self, const job_option *option) {
     double number;
     if (!optarg && has_optional_value(option) && optind < self->count &&
         (ph_parse_numbers(self->words[optind], &number, 1) ||
-         is_choice(option->setting.syntax, self->words[optind])))
+         is_choice(option->setting.syntax, self->words[optind]) ||
+         is_mistyped_choice(option->setting.syntax, self->words[optind])))
         return self->words[optind++];
     return optarg;
 }

@@ -41,6 +41,7 @@ TEST(commands_and_options_suggest_the_nearest) {
 TEST(values_and_keys_suggest_the_nearest) {
     static const mistake MISTAKES[] = {
         {"--shading guraud", "--shading: unknown value 'guraud'; did you mean 'gouraud'?"},
+        {"--edges features", "did you mean 'feature'?"},
         {"--shading toon", "expected phong|gouraud|flat"},
         {"--format PNG", "did you mean 'png'?"},
         {"--gamma sgrb", "did you mean 'srgb'?"},
