@@ -27,7 +27,7 @@ static const char *newest(const glob_t *found) {
 
 int main(int count, char **words) {
     (void)count;
-    char own[PATH_MAX], pattern[2 * PATH_MAX + sizeof PACKAGES + 32], *end = pattern;
+    char own[PATH_MAX], pattern[2 * sizeof own + sizeof PACKAGES + 32], *end = pattern;
     if (realpath("/proc/self/exe", own)) {
         for (const char *at = own, *slash = strrchr(own, '/'); at < slash; *end++ = *at++)
             if (strchr("\\*?[{},", *at))

@@ -63,7 +63,9 @@ static PyObject *make_job(PyObject *module, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "OI", &pairs, &command))
         return NULL;
     held_job *job = ph_alloc(1, sizeof *job);
-    PyObject *capsule = job ? PyCapsule_New(job, JOB_CAPSULE, destroy_job) : PyErr_NoMemory();
+    if (!job)
+        return PyErr_NoMemory();
+    PyObject *capsule = PyCapsule_New(job, JOB_CAPSULE, destroy_job);
     if (!capsule) {
         free(job);
         return NULL;

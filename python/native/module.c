@@ -3,14 +3,26 @@
 
 static pthread_rwlock_t fork_gate = PTHREAD_RWLOCK_INITIALIZER;
 
-static void close_gate(void) { pthread_rwlock_wrlock(&fork_gate); }
-static void open_gate(void) { pthread_rwlock_unlock(&fork_gate); }
+/* A library that forks in a section, as a GPU's driver may, must not wait for itself. */
+static _Thread_local bool is_in_section;
+
+static void close_gate(void) {
+    if (!is_in_section)
+        pthread_rwlock_wrlock(&fork_gate);
+}
+
+static void open_gate(void) {
+    if (!is_in_section)
+        pthread_rwlock_unlock(&fork_gate);
+}
+
 static void renew_gate(void) { pthread_rwlock_init(&fork_gate, NULL); }
 
 /* The gate comes before the GIL is given up, so that a thread that holds the GIL and forks waits
  * only for sections that have begun. None of those needs the GIL to end. */
 native_section ph_py_enter(held_renderer *renderer, held_scene *scene, scene_access access) {
     pthread_rwlock_rdlock(&fork_gate);
+    is_in_section = true;
     const native_section section = {PyEval_SaveThread(), renderer, scene};
     if (renderer)
         pthread_mutex_lock(&renderer->lock);
@@ -26,6 +38,7 @@ void ph_py_leave(native_section section) {
         pthread_rwlock_unlock(&section.scene->lock);
     if (section.renderer)
         pthread_mutex_unlock(&section.renderer->lock);
+    is_in_section = false;
     open_gate();
     PyEval_RestoreThread(section.thread);
 }

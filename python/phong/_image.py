@@ -29,7 +29,7 @@ class Image(np.ndarray[Any, np.dtype[np.uint8]]):
     def __array_finalize__(self, source: Array | None) -> None:
         if isinstance(source, Image):
             self._gamma = source._gamma
-            self._is_bgr = source._is_bgr and self.strides[-1:] != (-1,)
+            self._is_bgr = source._is_bgr and self.strides[-1:] == (self.itemsize,)
 
     def __array_wrap__(self, array: Array, context: Any = None, scalar: bool = False, /) -> Any:
         if array is self:

@@ -101,6 +101,5 @@ def vertex_normals(
     """The unit normals that the renderer would use at each corner of each face: (F, 3, 3) for
     triangles, or (corners, 3) for faces of several sizes. A vertex on a crease has several."""
     mesh = Mesh(vertices, faces, normals=normals, crease=crease)
-    result = np.empty((len(mesh._indices) // 4, 3), np.float32)
-    _core.vertex_normals(mesh._geometry(), result)
+    result = mesh._corner_normals()
     return result if mesh._face_sizes else result.reshape(-1, mesh._face_size, 3)

@@ -85,7 +85,7 @@ class Mesh:
     numbers are sRGB from 0 to 255, and floats are linear light; a fourth column is ignored.
     `color` is one colour for all, and `texture` the diffuse map. `normals` may instead say how to
     weigh polygons, and those more than `crease` degrees apart keep a sharp edge (180 by default).
-    `up` is that of a scene which starts with the mesh.
+    `preset` may choose those two. `up` is that of a scene which starts with the mesh.
     """
 
     def __init__(
@@ -101,6 +101,7 @@ class Mesh:
         texture: Texture | Picture | None = None,
         material: Material | Mapping[str, Option] | None = None,
         crease: float | None = None,
+        preset: str | None = None,
         up: str | ArrayLike | None = None,
     ) -> None:
         self._vertices = _positions(vertices)
@@ -112,7 +113,7 @@ class Mesh:
         self._face_sizes = None if sizes is None else sizes.tobytes()
 
         weights = normals if isinstance(normals, str) else None
-        self._options = {"normals": weights, "crease": crease, "up": up}
+        self._options = {"normals": weights, "crease": crease, "preset": preset, "up": up}
         _options.job(self._options)
         self._normals = None if weights else _attribute("normals", normals, count, 3)
         self._colors = None if colors is None else _linear_colors(colors, count)
@@ -162,6 +163,16 @@ class Mesh:
             self._face_sizes,
             _options.job(self._options),
         )
+
+    def _corner_normals(self) -> Array:
+        normals = np.empty((len(self._indices) // 4, 3), np.float32)
+        _core.vertex_normals(self._geometry(), normals)
+        return normals
+
+    def _with_preset(self, preset: str) -> Mesh:
+        other = Mesh.__new__(Mesh)
+        other.__setstate__(self.__getstate__() | {"_options": self._options | {"preset": preset}})
+        return other
 
     def _add_to(self, scene: _core.Scene, number_of: Callable[[Texture], int]) -> _core.Added:
         has_colors = self._colors is not None

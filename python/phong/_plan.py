@@ -38,7 +38,7 @@ class Plan:
         self.job, self.gamma, self.is_bgr = request.job, request.gamma, is_bgr
         self.gives_views = asked is not None
         self.height, self.width = request.shape[-2:]
-        # For each: its name, its place in job_pass, the shape and type that are drawn, and a gamma if it is a picture.
+        # Each has its name, its place in job_pass, its shape and type, and a picture's gamma.
         self.passes: list[tuple[str, int, tuple[int, ...], np.dtype[Any], float | None]] = []
         for name in dict.fromkeys(asked or ["color"]):
             pixel, dtype = PASSES[name]
@@ -135,7 +135,7 @@ def _likeness(value: Option) -> Hashable:
     """Equal only for values that give the same plan."""
     kind = type(value)
     if kind is Camera:
-        return Camera, value._fields[9]
+        return Camera, value._fields[9], value._fields[8][0] > 0
     if kind is tuple or kind is list:
         return tuple([item if type(item) in _CONSTANT else _likeness(item) for item in value])
     if kind is dict:

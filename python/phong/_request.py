@@ -27,6 +27,8 @@ def _scene_of(
     if isinstance(source, Mesh):
         up = options.pop("up", None)
         _options.check(options, _OF_A_SCENE)
+        if options.get("preset") == "textbook" != source._options["preset"]:  # it has other normals
+            return Scene(source._with_preset("textbook"), up=up), True
         if up is not None or options.get("normalize"):
             return Scene(source, up=up), True
         return source._alone or _set_apart(source), False
@@ -96,6 +98,16 @@ def common_size(cameras: list[_core.Fields]) -> tuple[int, int] | None:
     return size
 
 
+def _check_aspect(camera: _core.Fields, width: int, height: int) -> None:
+    """Intrinsics scale with the picture, whose sides may have been rounded."""
+    wide, high = camera[9]
+    if camera[8][0] and abs(width * high - height * wide) > wide + high:
+        raise ArgumentError(
+            f"a camera with intrinsics for (width, height) = {camera[9]} "
+            f"would be stretched in a picture of {(width, height)}"
+        )
+
+
 class Request:
     """It takes the options over."""
 
@@ -123,6 +135,8 @@ class Request:
             if not is_own:
                 raise ArgumentError("normalize would change the scene; call its normalize() first")
             self.scene.normalize()
+        for fields in cameras or ():
+            _check_aspect(fields, width, height)
         count = len(cameras) if cameras else count
         self.shape = (count, height, width) if is_stack or count > 1 else (height, width)
 

@@ -60,6 +60,11 @@ class Object:
         """Its numbers in the id pass. A mesh has one, and a model may have many."""
 
     @property
+    def mesh(self) -> Mesh | None:
+        """Through which its vertices change. A model from a file has none."""
+        return self._source if isinstance(self._source, Mesh) else None
+
+    @property
     def pose(self) -> Array:
         """A 4x4 matrix from its own coordinates to the world. Assign a new one to move it."""
         return _poses(self._scene, self.number, (4, 4))
@@ -107,7 +112,7 @@ def _parts(source: Source, options: dict[str, Option]) -> Iterator[_Part]:
             None,
         )
     elif _trimesh.is_trimesh(source):
-        yield from _trimesh.parts(source, options.get("normals"), options.get("crease"))
+        yield from _trimesh.parts(source, options)
     elif options.get("normals") is not None or options.get("crease") is not None:
         raise TypeError(f"a {type(source).__name__} takes normals and crease only as it is made")
     elif isinstance(source, Mesh):
@@ -142,6 +147,8 @@ class Scene:
         self._name = "scene"  # it seeds random layouts
         if (up := options.pop("up", None)) is not None:
             self.up = up
+        if options and not sources:
+            raise TypeError(f"{min(options)} is for loading; give it to add, with the model")
         self.extend(sources, **options)
 
     def add(self, source: Source, pose: ArrayLike | None = None, **options: Option) -> Object:

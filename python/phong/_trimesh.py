@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array
+from ._errors import warn
 from ._lighting import vertex_normals
 from ._material import Material, Picture, Texture
 from ._mesh import Mesh
+from ._options import Option
 
 # These come from files, mostly, so they get the crease angle that files do.
 _CREASE = 40
@@ -61,68 +63,85 @@ def _material(given: Any, has_uvs: bool) -> Material | None:
     )
 
 
-def _surface(
-    given: Any, weights: str | None, crease: float, materials: dict[Any, Material | None]
-) -> Mesh:
-    visual, vertices, faces = given.visual, given.vertices, given.faces
-    # Asking for them would compute them, and smooth every edge. trimesh's exporters do the same.
-    has_normals = weights in (None, "auto") and "vertex_normals" in given._cache
-    normals = given.vertex_normals if has_normals else weights
-    if visual.kind == "face":  # each face needs vertices of its own
-        at_corners = vertex_normals(vertices, faces, normals=normals, crease=crease)
-        return Mesh(
+def _own_normals(given: Any) -> Array | None:
+    """Those of its file, or that were assigned. trimesh keeps them where it also keeps those that
+    it computes on being asked, which smooth every edge and are told apart by their values."""
+    if "vertex_normals" not in given._cache:
+        return None
+    computed = vertex_normals(given.vertices, given.faces, normals="angle")
+    agreement = (computed * given.vertex_normals[given.faces]).sum(-1) > 0.9999
+    return None if agreement.mean() > 0.95 else given.vertex_normals
+
+
+def _glass(colors: Array) -> Material | None:
+    """A mesh has one opacity."""
+    if colors.shape[-1] < 4 or colors[:, 3].min() == 255:
+        return None
+    if colors[:, 3].min() != colors[:, 3].max():
+        warn("the colours of a trimesh object differ in alpha, so it is drawn with their mean")
+    return Material(opacity=colors[:, 3].mean() / 255)
+
+
+class _Converter:
+    def __init__(self, options: dict[str, Option]) -> None:
+        self._weights, self._preset = options.get("normals"), options.get("preset")
+        self._crease = options.get("crease")
+        self._takes_normals = self._weights in (None, "auto") and self._crease is None
+        if self._crease is None and self._preset != "textbook":
+            self._crease = _CREASE
+        self._materials: dict[tuple[int, bool], Material | None] = {}
+
+    def _looks(self, visual: Any) -> dict[str, Any]:
+        if visual.kind == "vertex":
+            return {"colors": visual.vertex_colors, "material": _glass(visual.vertex_colors)}
+        if visual.kind != "texture":
+            return {}
+        uvs = visual.uv if visual.uv is not None and len(visual.uv) else None
+        key = id(visual.material), uvs is None
+        if key not in self._materials:
+            self._materials[key] = _material(visual.material, uvs is not None)
+        colors = visual.vertex_attributes.get("color")
+        if colors is not None and colors.dtype.kind != "f":  # glTF's are linear
+            colors = colors / np.iinfo(colors.dtype).max
+        return {"colors": colors, "uvs": uvs, "material": self._materials[key]}
+
+    def _surface(self, given: Any) -> Mesh:
+        visual, vertices, faces = given.visual, given.vertices, given.faces
+        own = _own_normals(given) if self._takes_normals else None
+        normals = self._weights if own is None else own
+        smoothing = {"normals": normals, "crease": self._crease, "preset": self._preset}
+        mesh = Mesh(vertices, faces, **smoothing, **self._looks(visual))
+        if visual.kind != "face":
+            return mesh
+        return Mesh(  # each face needs vertices of its own
             vertices[faces.ravel()],
             np.arange(faces.size).reshape(faces.shape),
-            normals=at_corners.reshape(-1, 3),
+            normals=mesh._corner_normals(),
             colors=np.repeat(visual.face_colors, faces.shape[1], axis=0),
+            material=_glass(visual.face_colors),
         )
-    if visual.kind != "texture":
-        colors = visual.vertex_colors if visual.kind == "vertex" else None
-        return Mesh(vertices, faces, normals=normals, colors=colors, crease=crease)
-    uvs = visual.uv if visual.uv is not None and len(visual.uv) else None
-    key = id(visual.material), uvs is None
-    if key not in materials:
-        materials[key] = _material(visual.material, uvs is not None)
-    colors = visual.vertex_attributes.get("color")
-    if colors is not None and colors.dtype.kind != "f":  # glTF's are linear
-        colors = colors / np.iinfo(colors.dtype).max
-    return Mesh(
-        vertices,
-        faces,
-        normals=normals,
-        colors=colors,
-        uvs=uvs,
-        material=materials[key],
-        crease=crease,
-    )
+
+    def mesh(self, given: Any) -> Mesh:
+        if hasattr(given, "faces"):
+            return self._surface(given)
+        if hasattr(given, "vertex_nodes"):  # a path
+            flat = np.zeros((len(given.vertices), 3 - given.vertices.shape[1]))
+            return Mesh(np.hstack([given.vertices, flat]), given.vertex_nodes)
+        if hasattr(given, "vertices"):
+            return Mesh(given.vertices, colors=given.colors if len(given.colors) else None)
+        raise TypeError(f"cannot draw trimesh's {type(given).__name__}; make a Trimesh of it")
 
 
-def _mesh(
-    given: Any, weights: str | None, crease: float, materials: dict[Any, Material | None]
-) -> Mesh:
-    if hasattr(given, "faces"):
-        return _surface(given, weights, crease, materials)
-    if hasattr(given, "vertex_nodes"):  # a path
-        flat = np.zeros((len(given.vertices), 3 - given.vertices.shape[1]))
-        return Mesh(np.hstack([given.vertices, flat]), given.vertex_nodes)
-    if hasattr(given, "vertices"):
-        return Mesh(given.vertices, colors=given.colors if len(given.colors) else None)
-    raise TypeError(f"cannot draw trimesh's {type(given).__name__}; make a Trimesh of it")
-
-
-def parts(
-    given: Any, weights: str | None, crease: float | None
-) -> Iterator[tuple[Mesh, Array | None]]:
+def parts(given: Any, options: dict[str, Option]) -> Iterator[tuple[Mesh, Array | None]]:
     """Of a Trimesh, a PointCloud, a path or a Scene. The nodes of one geometry share its mesh."""
-    crease = _CREASE if crease is None else crease
-    materials: dict[Any, Material | None] = {}
+    converter = _Converter(options)
     if not hasattr(given, "graph"):
-        yield _mesh(given, weights, crease, materials), None
+        yield converter.mesh(given), None
         return
     meshes: dict[str, Mesh] = {}
     for node in given.graph.nodes_geometry:
         pose, name = given.graph[node]
         if name not in meshes and not given.geometry[name].is_empty:
-            meshes[name] = _mesh(given.geometry[name], weights, crease, materials)
+            meshes[name] = converter.mesh(given.geometry[name])
         if name in meshes:
             yield meshes[name], np.vstack([pose[:3], (0, 0, 0, 1)])

@@ -149,6 +149,30 @@ def test_trimesh_objects_keep_their_looks():
     assert phong.load(trimesh.PointCloud(SQUARE)).info.points == 4
 
 
+def test_a_trimesh_draws_the_same_once_it_has_computed_normals():
+    box = trimesh.creation.box()
+    crisp = phong.render(box, size=32)
+    assert box.vertex_normals.any()
+    assert (phong.render(box, size=32) == crisp).all()
+    box.vertex_normals = np.tile([0.0, 0, 1], (8, 1))
+    assert (phong.render(box, size=32) != crisp).any()
+    assert (phong.render(box, size=32, crease=20) == crisp).all()
+
+
+def test_the_alpha_of_a_trimesh_is_its_opacity():
+    for kind in ("face_colors", "vertex_colors"):
+        glass = trimesh.Trimesh(SQUARE, TRIANGLES, **{kind: [255, 0, 0, 80]})
+        assert albedo(glass)[8, 4].tolist() == [255, 0, 0, 80]
+
+
+def test_the_textbook_preset_weighs_the_normals_of_arrays_too():
+    vertices, faces = ball(bump=0.4)
+    options = {"size": 32, "preset": "textbook"}
+    expected = phong.render(write_obj("ball.obj", vertices, faces), **options)
+    for source in (phong.Mesh(vertices, faces), trimesh.Trimesh(vertices, faces)):
+        assert (phong.render(source, **options) == expected).all()
+
+
 def test_a_trimesh_scene_shares_meshes_and_keeps_edges_sharp():
     scene = trimesh.Scene()
     scene.add_geometry(trimesh.creation.box(), geom_name="box")
@@ -232,6 +256,7 @@ def test_a_picture_as_the_background():
     backward = phong.render("@knot", background=frame[..., ::-1], bgr=True, **glass)
     assert (backward[..., ::-1] == over).all()
     assert backward._repr_png_() == over._repr_png_() == backward[..., ::-1]._repr_png_()
+    assert backward[..., [2, 1, 0]]._repr_png_() == over._repr_png_()
     assert (phong.render("@knot", background=frame / 255, views=2, **glass).shape) == (2, 24, 40, 3)
     phong.render("@knot", background=frame, out=frame, **glass)
     assert (frame == over).all()

@@ -55,6 +55,12 @@ def test_fitted_cameras_draw_the_same_again():
         (lambda: phong.Camera((0, 0, 5), fov=200), "field of view"),
         (lambda: phong.Camera((0, 0, 5), intrinsics=K), "intrinsics need the size"),
         (lambda: phong.Camera((0, 0, 5), size=(4, 0)), "size must be"),
+        (
+            lambda: phong.render(
+                "@cube", camera=phong.Camera.opencv(K, size=SIZE), size=SIZE[::-1]
+            ),
+            "stretched",
+        ),
         (lambda: phong.Camera.opencv(K.T, size=SIZE), "K must be"),
         (lambda: phong.Camera.opencv(K, T, T, size=SIZE), r"R must have the shape \(3, 3\)"),
         (lambda: phong.Camera.opencv(K, -R, T, size=SIZE), "mirror"),

@@ -125,10 +125,20 @@ def test_a_scene_pickles_with_its_files():
     assert camera == WIDE
     assert (picture(again) == expected).all()
     assert (picture(copy.deepcopy(again)) == expected).all()
+    assert [each.mesh for each in again.objects] == [None, None, None, its_mesh, its_mesh]
     its_mesh.vertices = ball()[0]
     assert (picture(again) != expected).any()
     with pytest.raises(phong.FileError, match="cannot pickle"):
         pickle.dumps(scene)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_mesh_that_is_pickled_with_its_scene_stays_in_it(order):
+    mesh, scene = phong.Mesh(*ball()), phong.Scene()
+    scene.add(mesh)
+    scene, mesh = pickle.loads(pickle.dumps((scene, mesh)[::order]))[::order]
+    mesh.vertices = mesh.vertices * [1, 2, 1]
+    assert (picture(scene) == picture(mesh)).all()
 
 
 def test_a_pickle_leaves_out_files_that_a_model_may_not_read(folder):
