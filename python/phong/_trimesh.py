@@ -109,7 +109,11 @@ class _Converter:
         visual, vertices, faces = given.visual, given.vertices, given.faces
         own = _own_normals(given) if self._takes_normals else None
         normals = self._weights if own is None else own
-        smoothing = {"normals": normals, "crease": self._crease, "preset": self._preset}
+        smoothing: dict[str, Any] = {
+            "normals": normals,
+            "crease": self._crease,
+            "preset": self._preset,
+        }
         mesh = Mesh(vertices, faces, **smoothing, **self._looks(visual))
         if visual.kind != "face":
             return mesh
