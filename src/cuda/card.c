@@ -13,8 +13,16 @@ extern const char ph_fatbin[] __attribute__((visibility("hidden")));
 static const char ph_fatbin[16];
 #endif
 
+/* In a build without them, that is the failure to tell of. */
+static phong_status blame_missing_kernels(phong_status status, phong_error *error) {
+    if (status == PHONG_OK || ph_fatbin[0] != 0)
+        return status;
+    return FAIL(error, PHONG_ERROR_UNSUPPORTED,
+                "this build of phong has no CUDA kernels: build it where nvcc is installed");
+}
+
 static phong_status load_kernels(card *self, phong_error *error) {
-    TRY(CUDA(cuModuleLoadData, &self->module, ph_fatbin));
+    TRY(blame_missing_kernels(CUDA(cuModuleLoadData, &self->module, ph_fatbin), error));
 #define FIND_KERNEL(name)                                                                          \
     TRY(CUDA(cuModuleGetFunction, &self->kernels[KERNEL_##name], self->module, "phong_" #name));
     EACH_KERNEL(FIND_KERNEL)
@@ -22,8 +30,10 @@ static phong_status load_kernels(card *self, phong_error *error) {
     return CUDA(cuEventCreate, &self->finished, CU_EVENT_DISABLE_TIMING);
 }
 
-static phong_status open_card(card *self, phong_error *error) {
-    TRY(ph_cuda_start(error));
+phong_status ph_card_open(card *self, int ordinal, phong_error *error) {
+    self->ordinal = ordinal;
+    TRY(ph_cuda_check_fork(error));
+    TRY(blame_missing_kernels(ph_cuda_start(error), error));
     const int found = ph_cuda.cuDeviceGet(&self->device, self->ordinal);
     if (found == CUDA_ERROR_INVALID_DEVICE)
         return FAIL(error, PHONG_ERROR_UNSUPPORTED, "there is no GPU number %d", self->ordinal);
@@ -34,15 +44,6 @@ static phong_status open_card(card *self, phong_error *error) {
     TRY(CUDA(cuCtxPushCurrent, self->context));
     const phong_status status = load_kernels(self, error);
     (void)ph_cuda.cuCtxPopCurrent(&(void *){NULL});
-    return status;
-}
-
-phong_status ph_card_open(card *self, int ordinal, phong_error *error) {
-    self->ordinal = ordinal;
-    const phong_status status = open_card(self, error);
-    if (!self->module && ph_fatbin[0] == 0)
-        return FAIL(error, PHONG_ERROR_UNSUPPORTED,
-                    "this build of phong has no CUDA kernels: build it where nvcc is installed");
     return status;
 }
 
