@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { SIZE = 32, CALLS = 200, ROUNDS = 50 };
+enum { SIZE = 32, CALLS = 20, ROUNDS = 40 };
 
 /* The best round's, or NAN if a call fails. */
 static double time_calls(phong_renderer *renderer, const phong_scene *scene, const phong_view *view,
@@ -32,11 +32,11 @@ int main(void) {
     const phong_camera camera = {.eye = {3, 4, 5}};
     phong_light lamp = phong_default_light(PHONG_POINT);
     lamp.position = (phong_vec3){2, 3, 4};
-    const phong_view views[] = {
-        {SIZE, SIZE},
-        {SIZE, SIZE, .camera = &camera},
-        {SIZE, SIZE, .samples = 1, .shading = PHONG_FLAT, .camera = &camera,
-         .background = &(phong_color){1, 1, 1}, .lights = &lamp, .light_count = 1}};
+    const phong_view views[] = {{SIZE, SIZE},
+                                {SIZE, SIZE, .camera = &camera},
+                                {SIZE, SIZE, .samples = 1, .shading = PHONG_FLAT, .camera = &camera,
+                                 .background = &(phong_color){1, 1, 1}, .lights = &lamp,
+                                 .light_count = 1}};
     for (size_t i = 0; i < COUNT_OF(views); i++)
         printf("%f\n", time_calls(renderer, scene, &views[i],
                                   &(phong_passes){.color = {pixels, SIZE, SIZE},

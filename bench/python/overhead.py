@@ -8,6 +8,8 @@ import timeit
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 import phong
 
 IMPORT = "import numpy, time; t = time.perf_counter(); import phong; print(time.perf_counter() - t)"
@@ -36,9 +38,14 @@ def calls() -> dict[str, Callable[[], object]]:
 def report(build: Path) -> None:
     print("\nA warm call on a cube at 32², on one thread, in µs:\n")
     print("| | C | Python | Python adds |\n|---|---|---|---|")
-    in_c = map(float, subprocess.check_output([build / "bench/phong_bench_calls"]).split())
-    for (name, call), base in zip(calls().items(), in_c, strict=True):
-        took = 1e6 * min(timeit.repeat(call, number=200, repeat=50)) / 200
+    named, in_c, in_python = calls(), [], []
+    for _ in range(12):  # in turns, so that both meet the machine at its quietest
+        in_c.append(subprocess.check_output([build / "bench/phong_bench_calls"]).split())
+        in_python.append(
+            [min(timeit.repeat(call, number=20, repeat=40)) for call in named.values()]
+        )
+    best = np.array(in_c).astype(float).min(0), 1e6 / 20 * np.min(in_python, 0)
+    for name, base, took in zip(named, *best, strict=True):
         print(f"| {name} | {base:.1f} | {took:.1f} | {took - base:.1f} |")
 
     with tempfile.TemporaryDirectory() as cache:  # an installed package has its bytecode
