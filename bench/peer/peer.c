@@ -133,7 +133,7 @@ static void bind_pixel_buffer(peer *opengl, size_t bytes) {
 phong_status peer_render_batch(peer *opengl, const phong_camera *cameras, size_t count,
                                peer_delivery delivery, uint8_t *pixels, phong_error *error) {
     const size_t picture = 4 * (size_t)opengl->view.width * (size_t)opengl->view.height;
-    GLint matrices[WORLD_MAX_PARTS][2];
+    GLint matrices[WORLD_MAX_PARTS][2] = {0};
     start_batch(opengl, matrices);
     if (delivery == PEER_MAPPED)
         bind_pixel_buffer(opengl, count * picture);

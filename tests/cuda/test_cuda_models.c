@@ -22,7 +22,8 @@ static void compare_model(const char *path) {
     phong_framing framing = phong_default_framing();
     phong_camera cameras[VIEWS];
     phong_view views[VIEWS];
-    for (int i = 0; i < VIEWS; i++, framing.azimuth += 70) {
+    for (int i = 0; i < VIEWS; i++) {
+        framing.azimuth = 35 + 70 * i;
         assert_ok(phong_frame_scene(scene, &framing, 4.0 / 3, &cameras[i], &error));
         views[i] = (phong_view){stand_in() ? 64 : 640, stand_in() ? 48 : 480, 1 << i % 3 * 2,
                                 .shading = i < 4 ? PHONG_PHONG : (phong_shading)(i - 3),
