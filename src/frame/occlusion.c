@@ -11,7 +11,7 @@ enum {
 
 static const double RADIUS = 0.28;    /* of the scene's */
 static const double MAX_REACH = 0.25; /* of the picture's side */
-static const double FIRST_STEP = 2; /* texels; what is smaller would flicker */
+static const double FIRST_STEP = 2;   /* texels; what is smaller would flicker */
 
 /* Steps grow geometrically, and each direction's are staggered, so that no two see an edge at the
  * same distance. */

@@ -1,7 +1,7 @@
 /* Ambient occlusion, from the horizons of each texel in a depth map from the camera: Jimenez, Wu,
  * Pesce and Jarabo, "Practical realtime strategies for accurate indirect occlusion", 2016.
  *
-  * The texels of a row search the same way, so a vector of them reads whole vectors of keys, and
+ * The texels of a row search the same way, so a vector of them reads whole vectors of keys, and
  * nothing is random. */
 #ifndef PHONG_KERNEL_OCCLUSION_H
 #define PHONG_KERNEL_OCCLUSION_H

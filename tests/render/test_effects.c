@@ -39,7 +39,7 @@ STAGE_TEST(a_corner_darkens_smoothly_in_every_mode) {
     const phong_image image = draw(s);
     int before = 0;
     for (int step = 0; step < 27; step++) {
- const double z = 0.74 + 0.04 * step;
+        const double z = 0.74 + 0.04 * step;
         const int level = pixel_showing(s, image, (vec){0, 0, z})[RED];
         assert_true(level >= before - 1);
         for (int x = -5; x <= 5; x++) /* no noise along the wall */

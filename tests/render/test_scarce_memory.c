@@ -19,7 +19,7 @@ static void set_busy_scene(stage *s) {
     s->view.width = s->view.height = SIZE;
     s->view.samples = 4;
     s->view.rig = PHONG_RIG_STUDIO;
-        s->view.camera = NULL;
+    s->view.camera = NULL;
     s->view.shadows = s->view.occlusion = s->view.ground = true;
 }
 

@@ -94,7 +94,7 @@ STAGE_TEST(a_point_light_near_and_far_and_with_the_camera) {
     add_ring_over_floor(s);
     phong_light *light = add_light(s, PHONG_POINT, (vec){0});
     for (int i = 0; i < 3; i++) {
- const double distance = 4 * pow(200, i);
+        const double distance = 4 * pow(200, i);
         light->position = times(distance, (vec){-0.15, 1, -0.3});
         light->intensity = distance * distance;
         assert_shadows_match_rays(s);
@@ -208,7 +208,7 @@ STAGE_TEST(a_shadow_starts_where_its_caster_stands) {
 
 /* The wall has no thickness, and its shadow falls toward the camera's right. */
 STAGE_TEST(a_soft_shadow_is_sharp_at_the_contact_and_lets_no_light_under_a_wall) {
-        POLYGON(add_model(s), {-2, 0, -3}, {-2, 0, 1}, {2, 0, 1}, {2, 0, -3});
+    POLYGON(add_model(s), {-2, 0, -3}, {-2, 0, 1}, {2, 0, 1}, {2, 0, -3});
     POLYGON(add_model(s), {0, 0, -3}, {0, 0, 0}, {0, 1, 0}, {0, 1, -3});
     s->view =
         (phong_view){256, 256, 1, .camera = &s->camera, .rig = PHONG_RIG_SOFT, .shadows = true};
