@@ -133,7 +133,7 @@ TEST(the_textbook_preset_gives_way_in_any_order) {
 TEST(stats_name_the_stages_threads_and_instruction_set) {
     const outcome result = shell("phong render @cube -s 8 --threads 3 --isa scalar --stats");
     assert_int_equal(result.status, 0);
-    assert_contains(result.err, "threads 3, isa scalar\nload ");
+    assert_contains(result.err, "threads 3, isa scalar, device cpu\nload ");
     assert_contains(result.err, " ms\nrender ");
     assert_contains(result.err, " ms\nencode ");
 }
