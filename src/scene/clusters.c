@@ -83,7 +83,7 @@ KERNEL vint label_by_normal(vint labels, vvec3 normal) {
 static void list_primitives(const cluster_job *job, const cluster *group, padded_columns *columns) {
     const mesh *owner = job->mesh;
     const bool is_polygon = owner->parts[group->part].kind == TRIANGLES;
-    for (size_t i = 0; i < (group->count + LANES - 1) / LANES * LANES; i++) {
+    for (size_t i = 0; i < group->count || i % LANES != 0; i++) {
         const uint32_t number = (uint32_t)job->items[group->first + MIN(i, group->count - 1)];
         const uint32_t *at = owner->geometry.attributes[POSITIONS].indices + 3 * (size_t)number;
         const size_t first = is_polygon ? lowest_corner(at) : 0;

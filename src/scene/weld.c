@@ -112,10 +112,11 @@ static void insert_range(void *context, size_t begin, size_t end) {
 
 static void find_firsts(void *context, size_t begin, size_t end) {
     const weld_job *job = context;
-    uint32_t list[GRAIN];
-    const size_t count = list_unsettled(job, begin, end, list);
-    for (size_t i = 0; i < count; i++)
-        job->welded[list[i]] = index_in(job, LOAD(job->slots[job->welded[list[i]] & ~UNSETTLED]));
+    for (size_t i = begin; i < end; i++) {
+        const bool unsettled = job->welded[i] >= UNSETTLED;
+        const uint32_t entry = LOAD(job->slots[unsettled ? job->welded[i] - UNSETTLED : 0]);
+        job->welded[i] = unsettled ? index_in(job, entry) : job->welded[i];
+    }
 }
 
 static void renumber_corners(void *context, size_t begin, size_t end) {
