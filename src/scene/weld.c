@@ -99,7 +99,7 @@ static size_t list_unsettled(const weld_job *job, size_t begin, size_t end, uint
 
 static void insert_range(void *context, size_t begin, size_t end) {
     weld_job *job = context;
-    uint32_t list[GRAIN];
+    uint32_t list[GRAIN] = {0};
     const size_t count = list_unsettled(job, begin, end, list);
     bool repeats = false;
     for (size_t i = 0; i < count; i++) {
