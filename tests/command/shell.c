@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -38,6 +39,8 @@ pid_t start_shell(const char *line, int out, int err) {
     posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&streams, out, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&streams, err, STDERR_FILENO);
+    /* The child inherits this. Huge pages would move its peak memory by 2 MB from run to run. */
+    (void)prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
     pid_t child = 0;
     assert_int_equal(posix_spawnp(&child, "sh", &streams, NULL, words, environ), 0);
     posix_spawn_file_actions_destroy(&streams);
