@@ -1,9 +1,23 @@
 /* phong: draws 3D models with the Phong reflection model, with no display or graphics driver.
  *
- * A zero field of a description means its default; where zero is a real value, start from the
- * phong_default_* function. Angles are degrees and lengths are the model's own units. Calls copy
- * what they keep, and never print, exit or abort. Any number of threads may draw one scene at
- * once, each with its own renderer. */
+ * A scene holds what there is, a view says how to look at it, and a renderer draws that:
+ *
+ *     phong_scene *scene = phong_scene_create();
+ *     phong_renderer *renderer = phong_renderer_create(NULL, NULL);
+ *     phong_view view = {.width = 512, .height = 512};
+ *     phong_image image = {0};
+ *     phong_error error;
+ *     if (phong_scene_load(scene, "part.stl", NULL, &error) ||
+ *         phong_render(renderer, scene, &view, &image, &error) ||
+ *         phong_image_save(&image, view.gamma, "part.png", &error))
+ *         puts(error.message);
+ *
+ * Throughout:
+ * - A zero field means its default. Where zero is a real value, start from phong_default_*.
+ * - Angles are degrees, and lengths are in the model's own units.
+ * - Matrices are 4x4, row after row, and multiply column vectors. Pictures start at the top row.
+ * - Calls copy what they keep, and never print, exit or abort.
+ * - Any number of threads may draw one scene at once, each with its own renderer. */
 #ifndef PHONG_H
 #define PHONG_H
 
@@ -17,8 +31,10 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 #define PHONG_VERSION "0.1.0"
-#define PHONG_MAX_SIZE 32768 /* pixels along a side of a picture */
-#define PHONG_MAX_TEXTURE_SIZE 16384
+
+#define PHONG_MAX_SIZE 32768         /* pixels along a side of a picture */
+#define PHONG_MAX_TEXTURE_SIZE 16384 /* texels along a side */
+#define PHONG_MAX_EDGE_WIDTH 64      /* pixels */
 
 /* ---- Errors ---- */
 
@@ -38,7 +54,7 @@ typedef struct phong_error {
     char message[1024]; /* one line that names the file, the place and the cause */
 } phong_error;
 
-/* ---- Colours, pictures, materials and lights ---- */
+/* ---- Vectors, colours and pictures ---- */
 
 typedef struct phong_vec3 {
     double x, y, z;
@@ -52,13 +68,19 @@ typedef struct phong_color {
 /* The encoded colour that CSS writes as #rrggbb. */
 phong_color phong_hex(uint32_t rrggbb);
 
-/* RGBA bytes with straight alpha, top row first. */
+/* RGBA bytes with straight alpha. */
 typedef struct phong_image {
     uint8_t *pixels;
     int width, height;
     size_t stride; /* bytes from row to row; default 4 * width */
 } phong_image;
 
+/* Frees pixels that the library has allocated. */
+void phong_image_free(phong_image *image);
+
+/* ---- Materials ---- */
+
+/* The highlight is (R.V)^shininess, or Blinn's (N.H)^shininess. */
 typedef enum phong_highlight { PHONG_HIGHLIGHT_PHONG, PHONG_HIGHLIGHT_BLINN } phong_highlight;
 
 /* Each map multiplies its own term. The first three are display values, and the rest are data. */
@@ -66,8 +88,7 @@ typedef enum phong_map_kind {
     PHONG_MAP_DIFFUSE,
     PHONG_MAP_SPECULAR, /* with PHONG_SPECULAR_GLOSSINESS, its alpha multiplies the glossiness */
     PHONG_MAP_EMISSIVE,
-    PHONG_MAP_OPACITY, /* its alpha if it has any, or else its grey; replaces the diffuse map's
-                          alpha */
+    PHONG_MAP_OPACITY, /* its alpha, or else its grey, replaces the diffuse map's alpha */
     PHONG_MAP_NORMAL,  /* in tangent space, with green toward the top of the picture */
     PHONG_MAP_BUMP,    /* heights, where white stands 1% of the map's width above black */
     PHONG_MAP_METALLIC_ROUGHNESS, /* in blue and green */
@@ -83,7 +104,7 @@ typedef struct phong_map {
     phong_wrap wrap_u, wrap_v;
     bool nearest;       /* enlarged texels stay square */
     bool second_uvs;    /* follows the mesh's second set of coordinates */
-    float transform[6]; /* u becomes [0] u + [1] v + [2], and v the rest; default: no change */
+    float transform[6]; /* a 2x3 matrix for (u, v, 1); default: no change */
     float strength;     /* of a normal, bump or occlusion map; default 1 */
 } phong_map;
 
@@ -95,9 +116,9 @@ typedef enum phong_alpha {
     PHONG_ALPHA_DECAL    /* it lays the diffuse map over the diffuse colour */
 } phong_alpha;
 
-/* glTF's materials, from which each pixel derives Kd, Ks and a Blinn exponent. */
+/* The last two are glTF's, from which each pixel derives Kd, Ks and a Blinn exponent. */
 typedef enum phong_workflow {
-    PHONG_CLASSIC,
+    PHONG_CLASSIC,            /* the colours and the shininess as they are */
     PHONG_METALLIC_ROUGHNESS, /* from diffuse, metallic and roughness */
     PHONG_SPECULAR_GLOSSINESS /* from diffuse, specular and a glossiness of 1 - roughness */
 } phong_workflow;
@@ -113,13 +134,16 @@ typedef struct phong_material {
     bool unlit;         /* shows diffuse + emissive, whatever the lights */
     bool single_sided;  /* PHONG_CULL_AUTO drops its back faces */
     phong_workflow workflow;
-    float metallic, roughness;
+    float metallic, roughness; /* from 0 to 1, in the workflows that use them */
     phong_alpha alpha;
     float alpha_cutoff;
     phong_map maps[PHONG_MAP_KINDS];
 } phong_material;
 
+/* Pale grey, with a faint highlight. */
 phong_material phong_default_material(void);
+
+/* ---- Lights ---- */
 
 typedef enum phong_light_kind { PHONG_DIRECTIONAL, PHONG_POINT, PHONG_SPOT } phong_light_kind;
 
@@ -135,7 +159,7 @@ typedef struct phong_light {
     phong_vec3 position;  /* point and spot lights */
     phong_vec3 direction; /* the way the light travels; zero aims a spot at the scene's centre */
     phong_color color;
-    double intensity;
+    double intensity;      /* multiplies the colour; or PHONG_AUTO_INTENSITY */
     double attenuation[3]; /* c, l, q: light falls as 1 / (c + l d + q d^2) */
     double inner, outer;   /* a spot's half-angles: full light inside inner, none outside outer */
 } phong_light;
@@ -143,7 +167,7 @@ typedef struct phong_light {
 /* White, of automatic intensity, with inverse-square fall-off and a cone of 20 to 30 degrees. */
 phong_light phong_default_light(phong_light_kind kind);
 
-/* ---- Scenes ---- */
+/* ---- Making a scene ---- */
 
 /* How the polygons round a vertex are weighed. AUTO takes the model's own normals where it has
  * them, and weighs by angle times area elsewhere. */
@@ -169,14 +193,14 @@ typedef struct phong_mesh {
     const float *colors;            /* optional: linear r, g, b for each vertex */
     const float *uvs[2];            /* optional: u, v for each vertex */
     size_t face_count;
-    const uint32_t *indices;    /* face after face, anticlockwise; NULL counts 0, 1, 2, ... */
-    const uint32_t *face_sizes; /* corners of each face; or else */
-    uint32_t face_size;         /* corners of every face: 3 by default, 2 for lines, 1 for points */
-    bool deforms;               /* keep what phong_scene_deform needs */
-    const phong_material *material;
+    const uint32_t *indices;        /* face after face, anticlockwise; NULL counts 0, 1, 2, ... */
+    const uint32_t *face_sizes;     /* optional: the corners of each face */
+    uint32_t face_size;             /* or else of all: 3 by default, 2 for lines, 1 for points */
+    bool deforms;                   /* keep what phong_scene_deform needs */
+    const phong_material *material; /* optional */
     phong_smoothing smoothing;
     size_t instance_count;    /* 0 places the mesh once, as it is */
-    const double *transforms; /* for each instance, a row-major affine 4x4 matrix */
+    const double *transforms; /* an affine matrix for each instance */
 } phong_mesh;
 
 #define PHONG_ALL_PLATES (-1)
@@ -195,31 +219,41 @@ typedef struct phong_scene phong_scene;
 phong_scene *phong_scene_create(void);
 void phong_scene_destroy(phong_scene *scene);
 
-/* These add to a scene, and leave it as it was when they fail. What only drawing needs (normals,
- * clusters, mip-maps) is made when the scene is next framed or drawn, so that call takes longer. */
+/* The next five calls add to a scene, and leave it as it was when they fail. What only drawing
+ * needs, such as normals and mip-maps, is made when the scene is next framed or drawn. */
+
+/* Gives the number by which a phong_map names the texture. */
 phong_status phong_scene_add_texture(phong_scene *scene, const phong_image *image, uint32_t *number,
                                      phong_error *error);
+
 phong_status phong_scene_add_mesh(phong_scene *scene, const phong_mesh *given, phong_error *error);
+
 /* "sphere", "torus", "cube", "knot" or "plane"; "sphere:8" sets the number of segments. */
 phong_status phong_scene_add_shape(phong_scene *scene, const char *shape,
                                    const phong_smoothing *smoothing, phong_error *error);
+
 /* A model file; "-" is standard input and "@sphere" a shape. options may be NULL. */
 phong_status phong_scene_load(phong_scene *scene, const char *path,
                               const phong_load_options *options, phong_error *error);
+
 /* A model file's bytes. name, which may be NULL, appears in messages, and its extension tells the
  * format. Side files are read only from options->asset_root. */
 phong_status phong_scene_load_memory(phong_scene *scene, const void *bytes, size_t size,
                                      const char *name, const phong_load_options *options,
                                      phong_error *error);
 
+/* ---- Changing a scene ---- */
+
 /* Each mesh, shape or model that is added becomes one object, and objects are numbered from 0. The
  * next three calls are cheap enough for every frame, but nothing may be drawing the scene. */
 
 /* Adds an object that shares the meshes of another, and stands where that one was added. */
 phong_status phong_scene_repeat(phong_scene *scene, size_t number, phong_error *error);
-/* Moves count objects, each from where it was added, by row-major affine 4x4 matrices. */
+
+/* Moves count objects from where they were added, each by its own affine matrix. */
 phong_status phong_scene_move(phong_scene *scene, size_t first_object, size_t count,
                               const double *transforms, phong_error *error);
+
 /* Gives new vertices to a mesh that deforms, and so to its repeats. Of given, it reads only the
  * vertex count, which must be the same, the positions and the normals. */
 phong_status phong_scene_deform(phong_scene *scene, size_t number, const phong_mesh *given,
@@ -229,8 +263,10 @@ phong_status phong_scene_deform(phong_scene *scene, size_t number, const phong_m
 phong_status phong_scene_set_up(phong_scene *scene, phong_vec3 up, phong_error *error);
 
 /* Moves the scene so that its bounds are centred on the origin, their longest side is 1, and Z is
- * up. transform, which may be NULL, gets the row-major matrix that did so. */
+ * up. transform, which may be NULL, gets the matrix that did so. */
 phong_status phong_scene_normalize(phong_scene *scene, double transform[16], phong_error *error);
+
+/* ---- Describing a scene ---- */
 
 typedef struct phong_names {
     size_t count;
@@ -268,7 +304,7 @@ typedef struct phong_camera {
     phong_intrinsics intrinsics; /* instead of fov, unless the focal lengths are 0 */
 } phong_camera;
 
-/* From a row-major camera-to-world matrix in OpenGL's axes: X right, Y up, looking along -Z. */
+/* From a camera-to-world matrix in OpenGL's axes: X right, Y up, looking along -Z. */
 phong_camera phong_camera_at(const double to_world[16]);
 
 typedef struct phong_calibration {
@@ -303,22 +339,26 @@ phong_status phong_frame_scene(const phong_scene *scene, const phong_framing *fr
 /* The camera moved round the scene's up axis through its target, as azimuth grows. */
 phong_camera phong_turn_camera(const phong_scene *scene, phong_camera camera, double degrees);
 
-/* ---- Rendering ---- */
+/* ---- Views ---- */
 
+/* The light is worked out at each pixel, at each corner, or once for each polygon. */
 typedef enum phong_shading { PHONG_PHONG, PHONG_GOURAUD, PHONG_FLAT } phong_shading;
+
+/* A quad is interpolated from all four corners, or as two triangles. */
 typedef enum phong_quads { PHONG_QUADS_BILINEAR, PHONG_QUADS_SPLIT } phong_quads;
+
+/* Which back faces are dropped: those of single-sided materials, none, or all. */
 typedef enum phong_cull { PHONG_CULL_AUTO, PHONG_CULL_NONE, PHONG_CULL_BACK } phong_cull;
 
+/* A ready-made set of lights. */
 typedef enum phong_rig {
     PHONG_RIG_AUTO,   /* STUDIO, unless the view has lights of its own */
     PHONG_RIG_STUDIO, /* follows the camera */
     PHONG_RIG_FIXED,  /* stays in the world and lights every side */
-
-    PHONG_RIG_HEAD, /* one light along the camera's axis */
-    PHONG_RIG_FILE, /* the models' own, with the exposure normalised; STUDIO if they have none */
+    PHONG_RIG_HEAD,   /* one light along the camera's axis */
+    PHONG_RIG_FILE,   /* the models' own, with the exposure normalised; STUDIO if they have none */
     PHONG_RIG_NONE,
     PHONG_RIG_SOFT /* follows the camera, with less contrast and more ambient light */
-
 } phong_rig;
 
 typedef enum phong_edges {
@@ -326,8 +366,6 @@ typedef enum phong_edges {
     PHONG_EDGES_POLYGON, /* the sides of the file's own polygons, with no diagonals */
     PHONG_EDGES_FEATURE  /* only creases, borders and outlines */
 } phong_edges;
-
-#define PHONG_MAX_EDGE_WIDTH 64
 
 /* A part of the reflection model. AMBIENT includes the emissive colour, and unlit materials. */
 typedef enum phong_term {
@@ -351,35 +389,41 @@ enum {
 #define PHONG_GAMMA_SRGB 0.0F
 #define PHONG_GAMMA_NONE 1.0F
 
-/* Every pointer may be NULL. */
+/* How to draw a scene. Every pointer may be NULL. */
 typedef struct phong_view {
     int width, height; /* default: the image's, or else 1024 */
-    int samples;       /* 1, 4 or 16; default 4 */
+    int samples;       /* in each pixel: 1, 4 or 16; default 4 */
     phong_shading shading;
     phong_quads quads;
     phong_cull cull;
-    float gamma;                   /* PHONG_GAMMA_SRGB, PHONG_GAMMA_NONE, or an exponent like 2.2 */
-    float point_size;              /* pixels across points and lines; default: from their spacing */
-    const phong_camera *camera;    /* default: phong_default_framing */
+    float gamma;      /* PHONG_GAMMA_SRGB, PHONG_GAMMA_NONE, or an exponent like 2.2 */
+    float point_size; /* pixels across points and lines; default: from their spacing */
+
+    const phong_camera *camera;    /* default: fitted by phong_default_framing */
     const phong_color *background; /* default: transparent */
     const phong_color *color;      /* of surfaces to which the model gives none */
-    const phong_color *ambient;
-    const phong_light *lights; /* shine as well as the rig */
+
+    const phong_color *ambient; /* default: a dim grey that suits the rig */
+    const phong_light *lights;  /* these shine as well as the rig */
     size_t light_count;
     phong_rig rig;
-    unsigned material_fields; /* PHONG_SET_* bits: the fields of material that replace all others */
-    phong_material material;
+
+    unsigned material_fields; /* PHONG_SET_* bits */
+    phong_material material;  /* those of its fields replace every material's */
+
     bool world_normals; /* the normal pass is in world space, not the camera's */
     bool shadows;       /* every light casts them */
     bool occlusion;     /* surfaces near each other dim the ambient light */
     bool ground;        /* a soft shadow under the scene, on the background */
+    phong_term term;    /* the picture shows only this */
 
-    phong_term term;               /* the picture shows only this */
     phong_edges edges;             /* drawn over the colour picture, and in no other pass */
     float edge_width;              /* pixels; default: from the picture's size */
     float edge_angle;              /* polygons further apart make a crease; default 40 */
     const phong_color *edge_color; /* default: nearly black */
 } phong_view;
+
+/* ---- Rendering ---- */
 
 typedef struct phong_renderer_options {
     int threads;        /* default: all usable cores */
@@ -408,16 +452,17 @@ phong_status phong_render_views(phong_renderer *renderer, const phong_scene *sce
                                 const phong_view *views, phong_image *images, size_t count,
                                 phong_error *error);
 
-/* The caller's memory for what a view shows; what is NULL is not drawn. Arrays have the view's
- * size, top row first. Depth, normal, mask and id are taken at each pixel's centre, from the
- * nearest surface whose alpha reaches its cut-off, or a half. */
+/* The caller's memory for what a view shows, at the view's size; what is NULL is not drawn. Depth,
+ * normal, mask and id are taken at each pixel's centre, from the nearest surface whose alpha
+ * reaches its cut-off, or a half. */
 typedef struct phong_passes {
     phong_image color;
     phong_image albedo; /* as color, but only the diffuse colour, unlit */
-    phong_image normal; /* before normal maps: n / 2 + 0.5 as it is, opaque; 0 where empty */
+    phong_image normal; /* n / 2 + 0.5 before normal maps, opaque, with no gamma; 0 where empty */
     float *depth;       /* along the camera's axis; 0 where empty */
     uint8_t *mask;      /* 255, or 0 where empty */
     int32_t *id;        /* the instance, and its face in the file's order; -1, -1 where empty */
+
     /* Once another thread or a signal handler sets this, the rest of the view is left undrawn. */
     const volatile int *stop;
 } phong_passes;
@@ -433,9 +478,9 @@ phong_status phong_render_on_device(phong_renderer *renderer, const phong_scene 
                                     const phong_view *views, const phong_passes *passes,
                                     size_t count, void *stream, phong_error *error);
 
-void phong_image_free(phong_image *image);
+/* ---- Finished pictures ---- */
 
-/* A picture of the caller's, such as a frame of video, top row first. */
+/* A picture of the caller's, such as a frame of video. */
 typedef struct phong_backdrop {
     uint8_t *pixels;
     size_t stride; /* bytes from row to row; default: no gaps */
@@ -469,6 +514,7 @@ phong_status phong_image_sheet(const phong_image *images, size_t count, int colu
 
 /* ---- The reflection model itself, through the renderer's own kernel ---- */
 
+/* All that the equation needs, except a point and its normal. */
 typedef struct phong_lighting {
     phong_material material; /* classic, and without its maps */
     phong_color ambient;
@@ -503,8 +549,9 @@ phong_status phong_light_quad(const phong_lighting *lighting, const phong_vec3 c
  * of the indices, because a vertex on a crease has several. */
 phong_status phong_vertex_normals(const phong_mesh *given, float *normals, phong_error *error);
 
-/* ---- Why a pixel has its colour. Vectors are in the scene's coordinates, and colours linear ----
- */
+/* ---- Why a pixel has its colour ---- */
+
+/* Here, vectors are in the scene's coordinates, and colours are linear. */
 
 /* One light at one point. */
 typedef struct phong_light_working {
