@@ -1,6 +1,7 @@
 #include "image/animation.h"
 
 #include "image/gif.h"
+#include "image/grid.h"
 #include "image/webp_animation.h"
 
 #include <math.h>
@@ -58,10 +59,12 @@ static void encode_frame(void *context, size_t index, int thread) {
     const size_t number = self->frames_done + index;
     const phong_image *image = &job->frames[index];
     encoded_frame *result = &job->results[index];
+    const phong_image *before = index ? image - 1 : &self->latest;
     (void)thread;
     if (self->encoding.format == IMAGE_WEBP)
-        (void)ph_encode_webp_frame(image, &self->encoding, duration_of(self, number, 1000),
-                                   &result->bytes, &result->error);
+        (void)ph_encode_webp_frame(
+            &(webp_frame){image, number ? before : NULL, duration_of(self, number, 1000)},
+            self->encoding, &result->bytes, &result->error);
     else if (!ph_encode_gif_frame(self->colors,
                                   &(gif_frame){image, number == 0, number + 1 == self->frame_count,
                                                duration_of(self, number, 100)},
@@ -83,11 +86,17 @@ static phong_status write_bytes(animation *self, const void *bytes, size_t count
     return ph_output_write(self->output, bytes, count, error);
 }
 
-static phong_status start(animation *self, phong_error *error) {
-    if (self->encoding.format == IMAGE_WEBP) /* room for what is not yet known */
-        return write_bytes(self, (const uint8_t[WEBP_HEAD_BYTES]){0}, WEBP_HEAD_BYTES, error);
-    self->colors = ph_ditherer_create(&self->census);
-    return self->colors ? PHONG_OK : FAIL_MEMORY(error);
+static phong_status start(animation *self, const phong_image *frame, phong_error *error) {
+    if (self->encoding.format == IMAGE_GIF) {
+        self->colors = ph_ditherer_create(&self->census);
+        return self->colors ? PHONG_OK : FAIL_MEMORY(error);
+    }
+    self->latest = (phong_image){ph_alloc((size_t)frame->height, 4 * (size_t)frame->width),
+                                 frame->width, frame->height};
+    if (!self->latest.pixels)
+        return FAIL_MEMORY(error);
+    const uint8_t room_for_head[WEBP_HEAD_BYTES] = {0};
+    return write_bytes(self, room_for_head, sizeof room_for_head, error);
 }
 
 static phong_status finish_webp(animation *self, const phong_image *frame, phong_error *error) {
@@ -113,7 +122,7 @@ static phong_status write_frames(animation *self, const encoded_frame *results, 
 phong_status ph_animation_add(animation *self, const phong_image *frames, size_t count,
                               pool *workers, phong_error *error) {
     if (self->frames_done == 0)
-        TRY(start(self, error));
+        TRY(start(self, frames, error));
     encoding_job job = {self, frames, ph_alloc_zeroed(count, sizeof(encoded_frame))};
     if (!job.results)
         return FAIL_MEMORY(error);
@@ -123,13 +132,15 @@ phong_status ph_animation_add(animation *self, const phong_image *frames, size_t
         free(job.results[i].bytes.data);
     free(job.results);
     TRY(status);
-    if (self->encoding.format == IMAGE_WEBP && self->frames_done == self->frame_count)
-        return finish_webp(self, frames, error);
-    return PHONG_OK;
+    if (self->encoding.format == IMAGE_GIF)
+        return PHONG_OK;
+    ph_image_paste(&self->latest, &frames[count - 1]);
+    return self->frames_done == self->frame_count ? finish_webp(self, frames, error) : PHONG_OK;
 }
 
 void ph_animation_free(animation *self) {
     free(self->census.slots);
     free(self->colors);
+    free(self->latest.pixels);
     free(self->held.data);
 }

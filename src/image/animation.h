@@ -19,7 +19,8 @@ typedef struct animation {
     uint64_t bytes_done;
     color_census census;
     struct ditherer *colors;
-    byte_buffer held; /* a WebP starts with its length, so a stream gets it only at the end */
+    phong_image latest; /* a copy of the last frame so far, as a WebP stores only what changes */
+    byte_buffer held;   /* a WebP starts with its length, so a stream gets it only at the end */
 } animation;
 
 static inline bool format_animates(image_format format) {

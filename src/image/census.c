@@ -1,6 +1,9 @@
 #include "image/census.h"
 
-#include "image/encoders.h"
+#include "base/memory.h"
+#include "image/pixels.h"
+
+#include <string.h>
 
 static void count_bin(color_census *census, const color_bin *more) {
     const uint32_t key = more->key & (0xffU << census->dropped_bits & 0xff) * 0x010101;

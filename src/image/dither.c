@@ -1,6 +1,7 @@
 #include "image/dither.h"
 
-#include "image/encoders.h"
+#include "base/memory.h"
+#include "image/pixels.h"
 
 #include <math.h>
 

@@ -17,7 +17,12 @@ typedef enum image_format {
     IMAGE_RAW,
     IMAGE_GIF
 } image_format;
-typedef enum image_compression { COMPRESS_FAST, COMPRESS_SMALL } image_compression;
+
+typedef enum image_compression {
+    COMPRESS_FAST,
+    COMPRESS_SMALL,
+    COMPRESS_CROPPED /* faster still in lossless WebP, but wasteful on rows that are blank */
+} image_compression;
 
 typedef enum png_channels {
     PNG_FEWEST, /* RGBA, or RGB if every pixel is opaque */

@@ -3,20 +3,13 @@
 #define PHONG_IMAGE_ENCODERS_H
 
 #include "image/encode.h"
+#include "image/pixels.h"
 
 /* The file starts empty, and the image's size suits the format. */
 typedef phong_status image_encoder(const phong_image *image, const image_encoding *encoding,
                                    pool *workers, byte_buffer *file, phong_error *error);
 
 image_encoder ph_encode_png, ph_encode_jpeg, ph_encode_webp, ph_encode_gif;
-
-static inline size_t image_stride(const phong_image *image) {
-    return image->stride ? image->stride : 4 * (size_t)image->width;
-}
-
-static inline const uint8_t *image_row(const phong_image *image, size_t y) {
-    return image->pixels + y * image_stride(image);
-}
 
 /* May work in place. Moves whole pixels, so it also writes the byte after the last RGB. */
 static inline void drop_alpha(uint8_t *rgb, const uint8_t *rgba, size_t pixels) {

@@ -1,9 +1,11 @@
 #include "image/grid.h"
 
-#include "image/encoders.h"
+#include "base/memory.h"
+#include "image/pixels.h"
 
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 enum { MOST_COLUMNS_FOR_A_ROW = 3 };
 
@@ -57,12 +59,11 @@ phong_status ph_grid_create(const image_grid *grid, const uint8_t fill[4], phong
 phong_image ph_grid_cell(const image_grid *grid, const phong_image *sheet, size_t index) {
     const size_t x = (size_t)offset_of(grid, (int64_t)index % grid->columns, grid->cell_width),
                  y = (size_t)offset_of(grid, (int64_t)index / grid->columns, grid->cell_height);
-    return (phong_image){sheet->pixels + y * image_stride(sheet) + 4 * x, grid->cell_width,
-                         grid->cell_height, image_stride(sheet)};
+    return image_part(sheet, x, y, grid->cell_width, grid->cell_height);
 }
 
 void ph_image_paste(const phong_image *to, const phong_image *from) {
     const size_t row_bytes = 4 * (size_t)MIN(to->width, from->width);
     for (size_t y = 0; y < (size_t)MIN(to->height, from->height); y++)
-        memcpy(to->pixels + y * image_stride(to), image_row(from, y), row_bytes);
+        memcpy(image_row(to, y), image_row(from, y), row_bytes);
 }

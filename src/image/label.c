@@ -1,7 +1,7 @@
 #include "image/label.h"
 
 #include "base/memory.h"
-#include "image/encoders.h"
+#include "image/pixels.h"
 
 #include <math.h>
 #include <stb_truetype.h>
@@ -24,7 +24,7 @@ static float advance(const stbtt_fontinfo *font, const wchar_t *text) {
 static void lay_ink(const phong_image *image, int x, int y, const uint8_t ink[3], int cover) {
     if (x < 0 || y < 0 || x >= image->width || y >= image->height)
         return;
-    uint8_t *pixel = image->pixels + (size_t)y * image_stride(image) + 4 * (size_t)x;
+    uint8_t *pixel = image_row(image, (size_t)y) + 4 * (size_t)x;
     for (int i = 0; i < 3; i++)
         pixel[i] = (uint8_t)((pixel[i] * (255 - cover) + ink[i] * cover + 127) / 255);
 }

@@ -1,4 +1,4 @@
-list(APPEND packages libisal libdeflate libturbojpeg libwebp spng libjpeg stb)
+list(APPEND packages libisal libdeflate libwebp spng libjpeg stb)
 list(APPEND libraries gif) # giflib, which brings no pkg-config file of its own
 
 # Labels must not depend on the fonts of the machine that draws them, so this one is built in.

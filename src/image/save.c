@@ -2,8 +2,8 @@
 
 #include "frame/lights.h"
 #include "image/animation.h"
-#include "image/encoders.h"
 #include "image/grid.h"
+#include "image/pixels.h"
 
 static phong_status encode_over_white(const phong_image *image, const image_encoding *encoding,
                                       pool *workers, byte_buffer *file, phong_error *error) {

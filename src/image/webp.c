@@ -3,14 +3,14 @@
 #include <webp/encode.h>
 
 /* On libwebp's scales of effort: 0 to 9 when lossless, and 0 to 6 otherwise. */
-enum { FAST_EFFORT = 1, SMALL_EFFORT = 6 };
+static const int EFFORTS[] = {[COMPRESS_CROPPED] = 0, [COMPRESS_FAST] = 1, [COMPRESS_SMALL] = 6};
 
 static int collect(const uint8_t *bytes, size_t count, const WebPPicture *picture) {
     return bytes_append(picture->custom_ptr, bytes, count);
 }
 
 static bool configure(WebPConfig *config, const image_encoding *encoding) {
-    const int effort = encoding->compression == COMPRESS_SMALL ? SMALL_EFFORT : FAST_EFFORT;
+    const int effort = EFFORTS[encoding->compression];
     if (!WebPConfigInit(config))
         return false;
     config->exact = !encoding->quality; /* keeps even the colour of transparent pixels */
@@ -18,6 +18,7 @@ static bool configure(WebPConfig *config, const image_encoding *encoding) {
         return WebPConfigLosslessPreset(config, effort);
     config->quality = (float)encoding->quality;
     config->method = effort;
+    config->alpha_filtering = 0; /* trying filters takes long, and an outline gains nothing */
     return true;
 }
 

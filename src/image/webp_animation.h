@@ -12,8 +12,14 @@ enum { WEBP_HEAD_BYTES = 44 };
 void ph_webp_animation_head(int width, int height, uint64_t file_bytes,
                             uint8_t head[WEBP_HEAD_BYTES]);
 
-/* Replaces the contents of part, with bytes that depend on no other frame. */
-phong_status ph_encode_webp_frame(const phong_image *image, const image_encoding *encoding,
-                                  int milliseconds, byte_buffer *part, phong_error *error);
+typedef struct webp_frame {
+    const phong_image *image;
+    const phong_image *before; /* NULL for the first frame */
+    int milliseconds;
+} webp_frame;
+
+/* Replaces the contents of part. Any number of threads may call this at once. */
+phong_status ph_encode_webp_frame(const webp_frame *frame, image_encoding encoding,
+                                  byte_buffer *part, phong_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET libpng jansson)
+pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET libpng libturbojpeg jansson)
 add_compile_definitions(PHONG_COMMAND="$<TARGET_FILE:command>")
 add_tests_here(PkgConfig::DECODERS)
 target_link_libraries(test_models PRIVATE fuzz_harness) # which writes 3MF and GLB files

@@ -56,8 +56,13 @@ def check_timing():
 
 
 def check_webp():
-    raw, played = draw("@knot --views 5 --material opacity=0.7", "a.webp")
-    np.testing.assert_array_equal(played, raw)
+    for options in [
+        "@knot --views 5 --material opacity=0.7",
+        "@knot --views 70 --background '#204060' --threads 1",  # more than one group of views
+        "@cube --azimuth 0,0,40,40 --distance 4,4,30,9",  # a frame repeats, and the model shrinks
+    ]:
+        raw, played = draw(options, "a.webp")
+        np.testing.assert_array_equal(played, raw)
     raw, played = draw("@knot --views 5 --quality 90", "a.webp")
     np.testing.assert_array_equal(played[..., 3], raw[..., 3])
     assert abs(played - raw)[raw[..., 3] == 255].mean() < 3

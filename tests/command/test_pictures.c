@@ -56,6 +56,13 @@ TEST(small_has_the_same_pixels_in_fewer_bytes) {
     }
 }
 
+/* A small JPEG is encoded in one piece. */
+TEST(jpeg_strips_join_into_one_picture) {
+    RUN("phong render @knot -s 2050x299 --distance 2 --samples 1 --threads 3 -o fast.jpg");
+    RUN("phong render @knot -s 2050x299 --distance 2 --samples 1 --compression small -o small.jpg");
+    assert_int_equal(compare_files("fast.jpg", "small.jpg").largest, 0);
+}
+
 TEST(png_says_what_its_bytes_mean) {
     enum { COLOR_TYPE = 25, SECOND_CHUNK = 37 };
     RUN("phong render @cube -s 8 -o a.png");
@@ -144,6 +151,7 @@ int main(void) {
         IN_FOLDER(the_extension_or_the_option_picks_the_format),
         IN_FOLDER(png_is_the_same_on_any_number_of_threads),
         IN_FOLDER(small_has_the_same_pixels_in_fewer_bytes),
+        IN_FOLDER(jpeg_strips_join_into_one_picture),
         IN_FOLDER(png_says_what_its_bytes_mean),
         IN_FOLDER(formats_without_alpha_get_white),
         IN_FOLDER(webp_is_lossless_unless_given_a_quality),
