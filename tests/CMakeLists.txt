@@ -40,9 +40,16 @@ function(add_tests_here)
   endforeach()
 endfunction()
 
+if(PHONG_FILES)
+  add_subdirectory(fuzz)
+endif()
+if(PHONG_FUZZ) # counting the branches of the other tests would steer no fuzzer, and is slow
+  add_compile_options(-fno-sanitize=fuzzer-no-link)
+endif()
+
 set(folders scene render)
 if(PHONG_FILES)
-  list(APPEND folders opengl image formats gltf 3mf assimp fuzz command batch)
+  list(APPEND folders opengl image formats gltf 3mf assimp command batch)
 endif()
 if(NOT CMAKE_CROSSCOMPILING)
   list(APPEND folders cuda)

@@ -17,7 +17,7 @@ from PIL import Image, ImageSequence
 SIDE = 96
 MANUAL = Path(__file__).parents[2] / "docs" / "turntables.md"
 COLORFUL = (
-    "@knot --background '#204060' --light 'directional direction=1,-1,0 color=#ff8040' "
+    "@knot:12 --background '#204060' --light 'directional direction=1,-1,0 color=#ff8040' "
     "--light 'directional direction=-1,-1,-1 color=#40a0ff' "
     "--light 'directional space=camera color=#60c060' "
 )
@@ -57,13 +57,13 @@ def check_timing():
 
 def check_webp():
     for options in [
-        "@knot --views 5 --material opacity=0.7",
+        "@knot:12 --views 5 --material opacity=0.7",
         "@knot --views 70 --background '#204060' --threads 1",  # more than one group of views
         "@cube --azimuth 0,0,40,40 --distance 4,4,30,9",  # a frame repeats, and the model shrinks
     ]:
         raw, played = draw(options, "a.webp")
         np.testing.assert_array_equal(played, raw)
-    raw, played = draw("@knot --views 5 --quality 90", "a.webp")
+    raw, played = draw("@knot:12 --views 5 --quality 90", "a.webp")
     np.testing.assert_array_equal(played[..., 3], raw[..., 3])
     assert abs(played - raw)[raw[..., 3] == 255].mean() < 3
 
@@ -92,7 +92,7 @@ def check_gif_does_not_flicker():
 
 
 def check_gif_transparency():
-    raw, by_pillow = draw("@knot --views 6 --color '#402010' --material specular=0", "a.gif")
+    raw, by_pillow = draw("@knot:12 --views 6 --color '#402010' --material specular=0", "a.gif")
     by_ffmpeg = frames_of(run("ffmpeg -v error -i a.gif -f rawvideo -pix_fmt rgba -"))
     alpha = raw[..., 3]
     for played in by_pillow, by_ffmpeg:
@@ -107,7 +107,7 @@ def check_the_manuals_pipe():
     line = re.search(
         r"^    (phong render .*\|\n.*ffmpeg (.*\\\n)*.*)$", MANUAL.read_text(), re.MULTILINE
     )
-    small = line[1].replace("chair.glb", "@knot").replace("1280x720", f"{SIDE}x{SIDE}")
+    small = line[1].replace("chair.glb", "@knot:12").replace("1280x720", f"{SIDE}x{SIDE}")
     run(small.replace("ffmpeg", "ffmpeg -v error"))
     raw = frames_of(run(small.split("|")[0]))
     played = frames_of(run("ffmpeg -v error -i chair.mp4 -f rawvideo -pix_fmt rgba -"))

@@ -28,10 +28,10 @@ TEST(the_default_is_framed_and_named_after_the_model) {
     phong_image image = read_picture("knot.png");
     assert_true(image.width == 1024 && image.height == 1024);
     phong_image_free(&image);
-    const coverage wide = rendered_coverage("@knot -s 200x100");
+    const coverage wide = rendered_coverage("@knot:12 -s 200x100");
     assert_true(wide.top > 0 && wide.top + wide.height < 100 && wide.height > 75);
     assert_true(wide.left > 25 && wide.left + wide.width > 125);
-    assert_same_picture("@knot", "@knot --azimuth 35 --elevation 25 --fov 30");
+    assert_same_picture("@knot:12", "@knot:12 --azimuth 35 --elevation 25 --fov 30");
 }
 
 TEST(angles_and_up_choose_the_side) {
@@ -41,11 +41,11 @@ TEST(angles_and_up_choose_the_side) {
     assert_outline(FRONT "--ortho 8 --azimuth 90", 48, 32);
     assert_outline(FRONT "--ortho 8 --elevation -90", 16, 48);
     assert_outline(FRONT "--ortho 8 --up +z", 16, 48);
-    assert_same_picture("@knot --azimuth -30", "@knot --azimuth=330");
-    assert_same_picture("@knot --up -y", "@knot --up 0,-2,0");
-    assert_other_picture("@knot --up -y", "@knot --up Y");
-    assert_same_picture("--ortho @knot", "@knot --ortho");
-    assert_other_picture("@knot --ortho", "@knot");
+    assert_same_picture("@knot:12 --azimuth -30", "@knot:12 --azimuth=330");
+    assert_same_picture("@knot:12 --up -y", "@knot:12 --up 0,-2,0");
+    assert_other_picture("@knot:12 --up -y", "@knot:12 --up Y");
+    assert_same_picture("--ortho @knot:12", "@knot:12 --ortho");
+    assert_other_picture("@knot:12 --ortho", "@knot:12");
 }
 
 TEST(eye_target_and_lens_are_taken_as_given) {
@@ -65,7 +65,7 @@ TEST(several_models_make_one_scene) {
     assert_outline(FRONT "--ortho 8 -- -far.obj", 32, 32);
 }
 
-#define KNOT "@knot --target 0,0,0 "
+#define KNOT "@knot:12 --target 0,0,0 "
 
 TEST(lists_pair_up) {
     RUN("phong render -s 64 " KNOT "--azimuth -30,100 --elevation 10 --distance 6,9");
@@ -98,7 +98,7 @@ TEST(numbers_widen_when_needed) {
 }
 
 TEST(streams_hold_frame_after_frame) {
-#define TURN "phong render @knot -s 40x30 --views 101 "
+#define TURN "phong render @knot:12 -s 40x30 --views 101 "
     RUN(TURN "--threads 1 && " TURN "--threads 3 -o - > all && cat knot_*.png | cmp - all");
     RUN(TURN "--threads 2 --format raw && " TURN "--format raw -o - | cmp - knot.raw");
     const size_t frame_bytes = (size_t)40 * 30 * 4;

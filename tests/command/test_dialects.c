@@ -153,22 +153,22 @@ TEST(saved_cameras_give_the_same_pictures) {
         "nerf -s 40 --normalize --layout sphere",   "nerf -s 40 --normalize --up +x",
         "nerfstudio -s 40 --normalize --up 1,-2,3", "nerf -s 40 --up -z"};
     for (size_t i = 0; i < sizeof SAVES / sizeof *SAVES; i++) {
-        RUN("phong render @knot --views 2 -o a/ --save-cameras %s", SAVES[i]);
-        RUN("phong render @knot --cameras a/transforms.json -o b/");
+        RUN("phong render @knot:12 --views 2 -o a/ --save-cameras %s", SAVES[i]);
+        RUN("phong render @knot:12 --cameras a/transforms.json -o b/");
         assert_same_files("a/000.png", "b/000.png");
         assert_same_files("a/001.png", "b/001.png");
     }
 }
 
 TEST(camera_files_make_the_fixed_rig_the_default) {
-    assert_same_picture("@knot --save-cameras opencv", "@knot --lights fixed");
-    assert_same_picture("@knot --save-cameras opencv --lights studio", "@knot");
-    assert_same_picture("@knot --save-cameras opencv --light 'point position=3,4,5'",
-                        "@knot --light 'point position=3,4,5'");
+    assert_same_picture("@knot:12 --save-cameras opencv", "@knot:12 --lights fixed");
+    assert_same_picture("@knot:12 --save-cameras opencv --lights studio", "@knot:12");
+    assert_same_picture("@knot:12 --save-cameras opencv --light 'point position=3,4,5'",
+                        "@knot:12 --light 'point position=3,4,5'");
 }
 
 #define POSE "\"transform_matrix\": [[1,0,0,0],[0,1,0,0],[0,0,1,8],[0,0,0,1]]"
-#define POSED "@knot --eye 0,0,8 --target 0,0,0 --lights fixed "
+#define POSED "@knot:12 --eye 0,0,8 --target 0,0,0 --lights fixed "
 
 TEST(frames_have_their_own_lenses_and_sizes) {
     write_text("in.json",
@@ -176,7 +176,8 @@ TEST(frames_have_their_own_lenses_and_sizes) {
                "\"OPENCV\", \"frames\": [{" POSE
                "}, {\"fl_x\": 50, \"fl_y\": 60, \"cx\": 10, \"cy\": 12, \"w\": 30, \"h\": 70, " POSE
                "}]}\n");
-    RUN("phong render @knot --cameras in.json --save-cameras nerfstudio --passes color,id -o a/");
+    RUN("phong render @knot:12 --cameras in.json --save-cameras nerfstudio --passes color,id -o "
+        "a/");
     RUN("phong render " POSED "-s 64 --intrinsics 90,90,31.5,31.5 -o 0.png");
     RUN("phong render " POSED "-s 30x70 --intrinsics 50,60,9.5,11.5 -o 1.png");
     assert_same_files("a/000.png", "0.png");
@@ -185,18 +186,18 @@ TEST(frames_have_their_own_lenses_and_sizes) {
     assert_null(json_object_get(root, "fl_x"));
     assert_near(json_double(json_frame(root, 1), "cy"), 12, 1e-12);
     json_decref(root);
-    RUN("phong render @knot --cameras in.json -s 128 -o b/");
+    RUN("phong render @knot:12 --cameras in.json -s 128 -o b/");
     RUN("phong render " POSED "-s 128 --intrinsics 180,180,63.5,63.5 -o 0.png");
     assert_same_files("b/000.png", "0.png");
-    const outcome raw = RUN("phong render @knot --cameras in.json --format raw -o - | wc -c");
+    const outcome raw = RUN("phong render @knot:12 --cameras in.json --format raw -o - | wc -c");
     assert_int_equal(strtol(raw.out, NULL, 10), 4 * (64 * 64 + 30 * 70));
-    assert_refused(shell("phong render @knot --cameras in.json --save-cameras nerf"), 2,
+    assert_refused(shell("phong render @knot:12 --cameras in.json --save-cameras nerf"), 2,
                    "different intrinsics");
 }
 
 TEST(nerfs_angle_is_horizontal) {
     write_text("in.json", "{\"camera_angle_x\": 1.5707963267948966, \"frames\": [{" POSE "}]}");
-    assert_same_picture("@knot --cameras in.json -s 64x32 --far 8",
+    assert_same_picture("@knot:12 --cameras in.json -s 64x32 --far 8",
                         POSED "-s 64x32 --intrinsics 32,32,31.5,15.5 --far 8");
 }
 
@@ -233,7 +234,7 @@ TEST(bad_camera_files_are_refused_by_name) {
 
 TEST(a_camera_file_and_its_pictures_are_inputs) {
     RUN("phong render @cube -s 8 --save-cameras nerf -o a/ && cp -r a kept");
-    const char *line = "phong render @knot --cameras a/transforms.json";
+    const char *line = "phong render @knot:12 --cameras a/transforms.json";
     assert_refused(shell("%s --save-cameras nerfstudio -o a/b.png", line), 1,
                    "a/transforms.json: will not write over an input");
     assert_refused(shell("%s -o a/000.png", line), 1, "will not write over an input");

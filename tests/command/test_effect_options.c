@@ -4,22 +4,22 @@
 #include <stdio.h>
 
 TEST(each_switch_is_on_alone_and_takes_on_or_off) {
-    assert_other_picture("@knot", "--shadows @knot");
-    assert_other_picture("@knot", "@knot --occlusion");
-    assert_other_picture("@knot", "@knot --ground");
-    assert_same_picture("@knot --shadows", "--shadows on @knot");
-    assert_same_picture("@knot", "@knot --shadows off --occlusion=off --ground --ground off");
-    assert_refused(shell("phong render @knot --shadows=oof"), 2, "did you mean 'off'?");
+    assert_other_picture("@knot:12", "--shadows @knot:12");
+    assert_other_picture("@knot:12", "@knot:12 --occlusion");
+    assert_other_picture("@knot:12", "@knot:12 --ground");
+    assert_same_picture("@knot:12 --shadows", "--shadows on @knot:12");
+    assert_same_picture("@knot:12", "@knot:12 --shadows off --occlusion=off --ground --ground off");
+    assert_refused(shell("phong render @knot:12 --shadows=oof"), 2, "did you mean 'off'?");
 }
 
 TEST(the_product_preset_gives_way_in_any_order) {
-    assert_same_picture("@knot --preset product",
-                        "@knot --lights soft --shadows --occlusion --ground");
-    assert_same_picture("@knot --ground off --preset product",
-                        "@knot --lights soft --shadows --occlusion");
+    assert_same_picture("@knot:12 --preset product",
+                        "@knot:12 --lights soft --shadows --occlusion --ground");
+    assert_same_picture("@knot:12 --ground off --preset product",
+                        "@knot:12 --lights soft --shadows --occlusion");
     assert_same_picture(
-        "@knot --preset product --light 'point position=2,3,4'",
-        "@knot --shadows --occlusion --ground --ambient 0.2 --light 'point position=2,3,4'");
+        "@knot:12 --preset product --light 'point position=2,3,4'",
+        "@knot:12 --shadows --occlusion --ground --ambient 0.2 --light 'point position=2,3,4'");
 }
 
 TEST(every_view_has_room_for_the_ground) {

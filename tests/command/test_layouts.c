@@ -23,7 +23,7 @@ static eyes eyes_of(const char *arguments) {
 static double gap(vec a, vec b) { return length(minus(a, b)); }
 
 TEST(a_sphere_is_covered_evenly) {
-    const eyes found = eyes_of("@knot --layout sphere --views 50 --target 0,0,0 --distance 10");
+    const eyes found = eyes_of("@knot:12 --layout sphere --views 50 --target 0,0,0 --distance 10");
     assert_int_equal(found.count, 50);
     const double spacing = 10 * sqrt(4 * M_PI / 50);
     vec sum = {0};
@@ -36,7 +36,7 @@ TEST(a_sphere_is_covered_evenly) {
         sum = plus(sum, found.at[i]);
     }
     assert_near(length(sum) / 50, 0, 0.05);
-    const eyes upper = eyes_of("@knot --layout sphere --views 9 --normalize --elevation 0:90");
+    const eyes upper = eyes_of("@knot:12 --layout sphere --views 9 --normalize --elevation 0:90");
     for (size_t i = 0; i < 9; i++)
         assert_true(upper.at[i].z > 0);
 }
@@ -100,7 +100,7 @@ TEST(one_framing_holds_the_model_from_every_side) {
 
 TEST(normalised_models_get_the_same_cameras) {
     write_box_model("box.obj");
-    const eyes knot = eyes_of("@knot --normalize --views 3"),
+    const eyes knot = eyes_of("@knot:12 --normalize --views 3"),
                box = eyes_of("box.obj --normalize --views 3");
     for (size_t i = 0; i < 3; i++)
         assert_near(gap(knot.at[i], box.at[i]), 0, 0);

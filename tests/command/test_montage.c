@@ -12,7 +12,7 @@ static void assert_cell(const phong_image *sheet, int column, int row, const cha
 }
 
 TEST(a_sheet_holds_the_views_along_its_rows) {
-#define FIVE_VIEWS "phong render @knot -s 24x16 --views 5 --background 0.1,0.4,0.9 "
+#define FIVE_VIEWS "phong render @knot:12 -s 24x16 --views 5 --background 0.1,0.4,0.9 "
     RUN(FIVE_VIEWS "-o v/ && " FIVE_VIEWS "--sheet && " FIVE_VIEWS "--sheet 1 -o tall.png");
     assert_folder("knot.png tall.png v ");
     phong_image sheet = read_picture("knot.png"), tall = read_picture("tall.png");
@@ -99,7 +99,7 @@ TEST(memory_does_not_grow_with_the_frames) {
 
 TEST(the_library_writes_what_the_command_does) {
     enum { FRAMES = 20, SIDE = 32 };
-    RUN("draw() { phong render @knot -s 32 --views 20 \"$@\"; }; draw -o all.raw && "
+    RUN("draw() { phong render @knot:12 -s 32 --views 20 \"$@\"; }; draw -o all.raw && "
         "draw --fps 10 -o a.gif && draw --quality 50 -o a.webp && draw --sheet 7 -o a.png");
     const file_bytes raw = read_file("all.raw");
     phong_image frames[FRAMES], sheet;

@@ -55,6 +55,9 @@ static sighting cast(const reference *r, double x, double y) {
               ray = minus(camera->ortho ? (vec){0} : across, r->back);
     sighting nearest = {.depth = camera->far > 0 ? camera->far : HUGE_VAL};
     for (const triangle *t = r->triangles; t < r->triangles + r->triangle_count; t++) {
+        const bool is_elsewhere = x < t->left || x > t->right || y < t->top || y > t->bottom;
+        if (is_elsewhere && camera->intrinsics.fx == 0) /* the bounds know no intrinsics */
+            continue;
         const vertex *v[3];
         vec p[3];
         for (int i = 0; i < 3; i++) {

@@ -23,7 +23,6 @@ static const int positions_16[][2] = {{9, 9},   {7, 5},  {5, 10},  {12, 7}, {3, 
                                       {13, 11}, {11, 3}, {6, 14},  {8, 1},  {4, 2}, {2, 12},
                                       {0, 8},   {15, 4}, {14, 15}, {1, 0}};
 
-/* What a pixel spans: at any depth if the camera is orthographic, and otherwise at depth 1. */
 static double pixel_size(const phong_view *view) {
     const phong_camera *camera = view->camera;
     return (camera->ortho ? camera->ortho_height : 2 * tan(camera->fov / 2 * DEGREE)) /
@@ -32,7 +31,7 @@ static double pixel_size(const phong_view *view) {
 
 static ray ray_through(const reference *r, double x, double y) {
     const vec from_centre = {x - r->view->width / 2.0, r->view->height / 2.0 - y, 0};
-    const vec across = times(pixel_size(r->view), combine(from_centre, r->right, r->up, r->back));
+    const vec across = times(r->pixel_size, combine(from_centre, r->right, r->up, r->back));
     const vec eye = r->view->camera->eye;
     return r->view->camera->ortho ? (ray){plus(eye, across), times(-1, r->back)}
                                   : (ray){eye, minus(across, r->back)};
@@ -44,7 +43,7 @@ static void bound(const reference *r, triangle *t) {
     t->right = t->bottom = -HUGE_VAL;
     for (int i = 0; i < 3; i++) {
         const vec p = minus(t->polygon->corners[t->corners[i]].position, r->view->camera->eye);
-        const double size = pixel_size(r->view) * (r->view->camera->ortho ? 1 : -dot(p, r->back));
+        const double size = r->pixel_size * (r->view->camera->ortho ? 1 : -dot(p, r->back));
         const double x = r->view->width / 2.0 + dot(p, r->right) / size;
         const double y = r->view->height / 2.0 - dot(p, r->up) / size;
         const double margin = size > 0 ? 0.1 : HUGE_VAL;
@@ -55,9 +54,21 @@ static void bound(const reference *r, triangle *t) {
     }
 }
 
+static const triangle **list_row(const reference *r, int y) {
+    size_t count = 0;
+    for (const triangle *t = r->triangles; t < r->triangles + r->triangle_count; t++)
+        count += y >= t->top && y <= t->bottom;
+    const triangle **row = test_calloc(count + 1, sizeof(const triangle *)), **end = row;
+    for (const triangle *t = r->triangles; end < row + count; t++)
+        if (y >= t->top && y <= t->bottom)
+            *end++ = t;
+    return row;
+}
+
 reference reference_create(const phong_mesh *meshes, size_t count, const phong_image *textures,
                            const phong_view *view) {
     reference r = {.view = view, .back = unit(minus(view->camera->eye, view->camera->target))};
+    r.pixel_size = pixel_size(view);
     r.right = unit(cross(view->camera->up, r.back));
     r.up = cross(r.back, r.right);
     size_t polygons = 0;
@@ -74,12 +85,18 @@ reference reference_create(const phong_mesh *meshes, size_t count, const phong_i
     }
     for (size_t i = 0; i < r.triangle_count; i++)
         bound(&r, &r.triangles[i]);
+    r.rows = test_malloc((size_t)view->height * sizeof *r.rows);
+    for (int y = 0; y < view->height; y++)
+        r.rows[y] = list_row(&r, y);
     return r;
 }
 
 void reference_destroy(reference *r) {
     for (size_t i = 0; i < r->map_count; i++)
         pyramid_destroy(&r->maps[i]);
+    for (int y = 0; y < r->view->height; y++)
+        test_free(r->rows[y]);
+    test_free(r->rows);
     test_free(r->maps);
     test_free(r->polygons);
     test_free(r->triangles);
@@ -201,10 +218,10 @@ static double encode(double c, double gamma) {
 void reference_pixel(const reference *r, int x, int y, double dx, double dy, double rgba[4]) {
     const triangle *candidates[MAX_CANDIDATES];
     size_t count = 0;
-    for (const triangle *t = r->triangles; t < r->triangles + r->triangle_count; t++)
-        if (x >= t->left && x <= t->right && y >= t->top && y <= t->bottom) {
+    for (const triangle *const *t = r->rows[y]; *t; t++)
+        if (x >= (*t)->left && x <= (*t)->right) {
             assert_true(count < MAX_CANDIDATES);
-            candidates[count++] = t;
+            candidates[count++] = *t;
         }
     const int samples = r->view->samples;
     const int(*several)[2] = samples == 4 ? positions_4 : positions_16;

@@ -33,12 +33,14 @@ typedef struct triangle {
 typedef struct reference {
     const phong_view *view;
     vec right, up, back; /* the camera's axes */
+    double pixel_size;   /* at any depth if the camera is orthographic, and otherwise at depth 1 */
     pyramid *maps;       /* each kind for each mesh */
     size_t map_count;
     polygon *polygons;
     size_t polygon_count;
     triangle *triangles; /* in the order of the meshes, instances and faces */
     size_t triangle_count;
+    const triangle ***rows; /* for each row of pixels, those that it may see, and then NULL */
 } reference;
 
 typedef struct hit {

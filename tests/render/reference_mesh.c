@@ -11,6 +11,7 @@ typedef struct wedge {
     uint32_t previous, vertex, next;
     vec normal;
     double weight;
+    const struct wedge *next_in_fan; /* at the same vertex, or NULL */
 } wedge;
 
 /* Newell's normal, as long as the polygon is large. */
@@ -77,12 +78,13 @@ static void compare_windings(const wedge *const *fan, size_t count, double *sign
     }
 }
 
-static vec smooth_normal(const wedge *own, const wedge *wedges, size_t count, double crease) {
+/* first is the first wedge at the same vertex. */
+static vec smooth_normal(const wedge *own, const wedge *first, double crease) {
     const wedge *fan[MAX_FAN] = {own};
     size_t fan_count = 1;
-    for (size_t i = 0; i < count && fan_count < MAX_FAN; i++)
-        if (wedges[i].vertex == own->vertex && &wedges[i] != own)
-            fan[fan_count++] = &wedges[i];
+    for (const wedge *other = first; other && fan_count < MAX_FAN; other = other->next_in_fan)
+        if (other != own)
+            fan[fan_count++] = other;
     double signs[MAX_FAN] = {0}, total = 0;
     compare_windings(fan, fan_count, signs);
     vec sum = {0};
@@ -114,8 +116,14 @@ vec *reference_normals(const phong_mesh *mesh) {
     wedge *wedges = list_wedges(mesh, &count);
     vec *normals = test_malloc(count * sizeof *normals);
     const double crease = mesh->smoothing.has_crease ? mesh->smoothing.crease : 180;
+    const wedge **fans = test_calloc(mesh->vertex_count, sizeof(const wedge *));
+    for (size_t i = count; i-- > 0;) {
+        wedges[i].next_in_fan = fans[wedges[i].vertex];
+        fans[wedges[i].vertex] = &wedges[i];
+    }
     for (size_t i = 0; i < count; i++)
-        normals[i] = smooth_normal(&wedges[i], wedges, count, crease);
+        normals[i] = smooth_normal(&wedges[i], fans[wedges[i].vertex], crease);
+    test_free(fans);
     if (mesh->normals && mesh->smoothing.normals == PHONG_NORMALS_AUTO)
         for (size_t face = 0, i = 0; face < mesh->face_count; i += mesh->face_sizes[face++])
             take_given_normals(mesh->normals, wedges + i, mesh->face_sizes[face], normals + i);
