@@ -55,21 +55,11 @@ static bool is_spelled_right(const job_option *option, const char *name) {
     return !ph_find_option(name + 1);
 }
 
-/* Whether a word is one of those in an optional value's syntax, as in "[on|off]". */
-static bool is_choice(const char *syntax, const char *word) {
-    for (const char *bar = strchr(syntax, '|') ? syntax : "]"; *bar != ']';) {
-        const size_t length = strcspn(++bar, "|]");
-        if (length == strlen(word) && strncmp(bar, word, length) == 0)
-            return true;
-        bar += length;
-    }
-    return false;
-}
-
 /* A bare word that names no file is more likely a mistyped choice than a model. */
-static bool is_mistyped_choice(const char *syntax, const char *word) {
-    return strchr(syntax, '|') && !word[strspn(word, "abcdefghijklmnopqrstuvwxyz")] &&
-           access(word, F_OK) != 0;
+static bool may_be_choice(const char *syntax, const char *word) {
+    const bool is_bare = !word[strspn(word, "abcdefghijklmnopqrstuvwxyz")];
+    return strchr(syntax, '|') && is_bare &&
+           (ph_place_of_choice(word, syntax) >= 0 || access(word, F_OK) != 0);
 }
 
 /* The option's value. An optional one may also be the next word, if that is a number or one of its
@@ -78,8 +68,7 @@ static const char *take_value(const parser *self, const job_option *option) {
     double number;
     if (!optarg && has_optional_value(option) && optind < self->count &&
         (ph_parse_numbers(self->words[optind], &number, 1) ||
-         is_choice(option->setting.syntax, self->words[optind]) ||
-         is_mistyped_choice(option->setting.syntax, self->words[optind])))
+         may_be_choice(option->setting.syntax, self->words[optind])))
         return self->words[optind++];
     return optarg;
 }

@@ -25,8 +25,7 @@ static phong_status run_plan(batch_plan *plan, int stop, phong_error *error) {
     return PHONG_OK;
 }
 
-/* Workers inherit the blocked signals, so one sent to the whole group does not look like a crash.
- */
+/* Workers inherit the blocked signals, so one sent to the whole group is not taken for a crash. */
 phong_status ph_run_batch(const job_options *options, phong_error *error) {
     sigset_t stopping;
     (void)sigemptyset(&stopping);

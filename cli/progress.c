@@ -1,9 +1,10 @@
 #include "progress.h"
 
-#include "job/load.h"
+#include "job/text.h"
 
 #include <math.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

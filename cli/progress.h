@@ -1,5 +1,4 @@
-/* A batch's progress on standard error: a bar on a terminal, and otherwise a line for each model.
- */
+/* A batch's progress on standard error: a bar on a terminal, or else a line for each model. */
 #ifndef PHONG_CLI_PROGRESS_H
 #define PHONG_CLI_PROGRESS_H
 

@@ -15,7 +15,8 @@
 
 /* Each file's functions. They end with a NULL name. */
 extern PyMethodDef PH_PY_BATCH[], PH_PY_CAMERA[], PH_PY_DEVICE[], PH_PY_EXPLAIN[], PH_PY_IMAGE[],
-    PH_PY_JOB[], PH_PY_LIGHTING[], PH_PY_MESH[], PH_PY_RENDER[], PH_PY_SAVE[], PH_PY_SCENE[];
+    PH_PY_JOB[], PH_PY_LIGHTING[], PH_PY_MESH[], PH_PY_POSES[], PH_PY_RENDER[], PH_PY_SAVE[],
+    PH_PY_SCENE[];
 
 /* ---- What capsules hold ---- */
 

@@ -1,7 +1,7 @@
 /* Cameras as tuples, and from and to matrices. */
 #include "binding.h"
 
-#include "frame/camera.h"
+#include "job/poses.h"
 
 /* The size is also that of a camera with no focal lengths, which the library ignores. */
 #define CAMERA_FORMAT(flag) "((ddd)(ddd)(ddd)d" flag "ddd(dddd)(ii))"
@@ -25,18 +25,6 @@ PyObject *ph_py_of_camera(const phong_camera *camera) {
                          camera->fov, camera->ortho ? Py_True : Py_False, camera->ortho_height,
                          camera->near, camera->far, k->fx, k->fy, k->cx, k->cy, k->width,
                          k->height);
-}
-
-/* OpenCV's Y and Z are the opposites of OpenGL's. It is its own inverse. */
-static affine swap_conventions(const affine *to_world) {
-    static const affine FLIP = {{{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
-    return affine_compose(to_world, &FLIP);
-}
-
-static affine invert_rigid(const affine *move) {
-    affine inverse = affine_transpose(move);
-    inverse.offset = dscale(affine_vector(&inverse, move->offset), -1);
-    return inverse;
 }
 
 /* A camera would silently drop a scale, a shear or a mirror. Files round to a few digits. */
@@ -63,9 +51,9 @@ static PyObject *place_camera(PyObject *module, PyObject *arguments) {
                                  "scale or mirror"),
                             &error);
     if (is_inverse)
-        move = invert_rigid(&move);
+        move = invert_pose(move);
     if (is_opencv)
-        move = swap_conventions(&move);
+        move = swap_camera_axes(move);
     double matrix[16];
     affine_store_matrix(&move, matrix);
     const phong_camera camera = phong_camera_at(matrix);
@@ -100,8 +88,8 @@ static PyObject *calibrate(PyObject *module, PyObject *fields) {
         return NULL;
     if (calibrate_alone(&camera, &found, &error) != PHONG_OK)
         return ph_py_raise(&error);
-    const affine to_world = affine_of_matrix(found.to_world), opencv = swap_conventions(&to_world),
-                 to_camera = invert_rigid(&opencv);
+    const affine to_world = affine_of_matrix(found.to_world),
+                 to_camera = invert_pose(swap_camera_axes(to_world));
     const phong_intrinsics *k = &found.intrinsics;
     return Py_BuildValue("NN((did)(idd)(iii))", rows_of(&to_world), rows_of(&to_camera), k->fx, 0,
                          k->cx, 0, k->fy, k->cy, 0, 0, 1);

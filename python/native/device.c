@@ -21,10 +21,6 @@ typedef struct lent_tensor {
 /* Whoever takes the tensor renames its capsule, and later calls the deleter. */
 #define UNTAKEN_TENSOR "dltensor"
 
-int ph_py_device_array(PyObject *capsule, void *address) {
-    return (*(void **)address = PyCapsule_GetPointer(capsule, DEVICE_ARRAY_CAPSULE)) != NULL;
-}
-
 static void destroy_array(PyObject *capsule) {
     ph_cuda_array_release(PyCapsule_GetPointer(capsule, DEVICE_ARRAY_CAPSULE));
 }

@@ -5,8 +5,6 @@
 #include "job/views.h"
 #include "job/working.h"
 
-enum { MAX_PANELS = LESSON_ROWS * LESSON_COLUMNS };
-
 typedef struct explanation {
     held_renderer *renderer;
     held_scene *scene;
@@ -43,7 +41,6 @@ static phong_status write_working(const explanation *self, char *texts[2], phong
 static PyObject *explain_pixel(PyObject *module, PyObject *arguments) {
     (void)module;
     explanation self = {0};
-
     if (!PyArg_ParseTuple(arguments, "O&", read_subject, &self))
         return NULL;
     char *texts[2] = {0};
@@ -63,11 +60,11 @@ static phong_status draw_lesson(explanation *self, bool in_panels, phong_error *
     const phong_scene *scene = self->scene->scene;
     lesson plan;
     TRY(ph_plan_lesson(renderer, scene, &self->view, &plan, error));
-    self->picture_count = in_panels ? plan.row_count * LESSON_COLUMNS : 1;
+    self->picture_count = in_panels ? count_panels(&plan) : 1;
     if (!in_panels)
         return ph_draw_lesson(renderer, scene, &plan, self->pictures, error);
     for (size_t i = 0; i < self->picture_count; i++) {
-        const lesson_panel *panel = &plan.rows[i / LESSON_COLUMNS].panels[i % LESSON_COLUMNS];
+        const lesson_panel *panel = panel_at(&plan, i);
         self->names[i] = panel->name;
         TRY(phong_render(renderer, scene, &panel->view, &self->pictures[i], error));
     }

@@ -1,4 +1,4 @@
-/* Noticing Ctrl-C in the middle of a view, where Python's own handler can only take note of it. */
+/* Noticing Ctrl-C in the middle of a call, where Python's own handler can only take note of it. */
 #ifndef PHONG_PYTHON_INTERRUPT_H
 #define PHONG_PYTHON_INTERRUPT_H
 

@@ -86,8 +86,8 @@ static PyObject *describe_job(PyObject *module, PyObject *capsule) {
     if (!ph_py_job(capsule, &job))
         return NULL;
     const job_options *options = &job->options;
-    return Py_BuildValue("niiIfN", (Py_ssize_t)count_views(options), options->view.width,
-                         options->view.height, options->passes, (double)options->view.gamma,
+    return Py_BuildValue("niifN", (Py_ssize_t)count_views(options), options->view.width,
+                         options->view.height, (double)options->view.gamma,
                          PyBool_FromLong(options->normalize));
 }
 
@@ -113,10 +113,7 @@ static PyObject *nearest_word(PyObject *module, PyObject *arguments) {
     const char *known;
     if (!PyArg_ParseTuple(arguments, "ss", &search.word, &known))
         return NULL;
-    for (size_t length; (length = strcspn(known, " ")) > 0; known += strspn(known, " ")) {
-        ph_suggestion_consider(&search, known, length);
-        known += length;
-    }
+    ph_suggestion_consider_all(&search, known);
     return Py_BuildValue("s#", search.nearest, (Py_ssize_t)search.nearest_length);
 }
 

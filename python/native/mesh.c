@@ -76,7 +76,6 @@ static PyObject *add_mesh(PyObject *module, PyObject *arguments) {
     (void)module;
     held_scene *held;
     PyObject *description, *look;
-
     phong_material material;
     mesh_request request = {0};
     if (!PyArg_ParseTuple(arguments, "O&OO", ph_py_scene, &held, &description, &look) ||

@@ -48,6 +48,10 @@ static int unwrap(PyObject *capsule, const char *name, void **address) {
     return *address != NULL;
 }
 
+int ph_py_device_array(PyObject *capsule, void *address) {
+    return unwrap(capsule, DEVICE_ARRAY_CAPSULE, address);
+}
+
 int ph_py_job(PyObject *capsule, void *address) { return unwrap(capsule, JOB_CAPSULE, address); }
 
 int ph_py_renderer(PyObject *capsule, void *address) {
@@ -60,7 +64,8 @@ int ph_py_scene(PyObject *capsule, void *address) {
 
 /* A signal may be why a system call failed, so its exception comes first. */
 PyObject *ph_py_raise(const phong_error *error) {
-    PyObject *errors = PyErr_CheckSignals() ? NULL : PyImport_ImportModule("phong._errors");
+    PyObject *errors =
+        PyErr_Occurred() || PyErr_CheckSignals() ? NULL : PyImport_ImportModule("phong._errors");
     if (errors)
         Py_XDECREF(PyObject_CallMethod(errors, "fail", "iy", (int)error->status, error->message));
     Py_XDECREF(errors);
@@ -100,9 +105,9 @@ PyMODINIT_FUNC PyInit__core(void);
 PyMODINIT_FUNC PyInit__core(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "phong._core", NULL, -1};
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    PyMethodDef *const tables[] = {PH_PY_BATCH,  PH_PY_CAMERA, PH_PY_DEVICE,   PH_PY_EXPLAIN,
-                                   PH_PY_IMAGE,  PH_PY_JOB,    PH_PY_LIGHTING, PH_PY_MESH,
-                                   PH_PY_RENDER, PH_PY_SAVE,   PH_PY_SCENE};
+    PyMethodDef *const tables[] = {PH_PY_BATCH, PH_PY_CAMERA, PH_PY_DEVICE,   PH_PY_EXPLAIN,
+                                   PH_PY_IMAGE, PH_PY_JOB,    PH_PY_LIGHTING, PH_PY_MESH,
+                                   PH_PY_POSES, PH_PY_RENDER, PH_PY_SAVE,     PH_PY_SCENE};
     pthread_once(&once, guard_forks);
     PyObject *module = PyModule_Create(&definition);
     for (size_t i = 0; module && i < COUNT_OF(tables); i++)

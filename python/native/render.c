@@ -28,10 +28,10 @@ static PyObject *make_renderer(PyObject *module, PyObject *job_capsule) {
     if (!held)
         return PyErr_NoMemory();
     phong_error error;
-    const phong_renderer_options wanted = {job->options.load.threads, job->options.isa,
-                                           job->options.device};
+
     const native_section section = ph_py_enter(NULL, NULL, READ_SCENE);
-    *held = (held_renderer){phong_renderer_create(&wanted, &error), PTHREAD_MUTEX_INITIALIZER};
+    *held = (held_renderer){create_renderer(&job->options, job->options.load.threads, &error),
+                            PTHREAD_MUTEX_INITIALIZER};
     ph_py_leave(section);
     PyObject *capsule = held->renderer ? PyCapsule_New(held, RENDERER_CAPSULE, destroy_renderer)
                                        : ph_py_raise(&error);

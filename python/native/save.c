@@ -2,6 +2,7 @@
 #include "binding.h"
 
 #include "image/save.h"
+#include "interrupt.h"
 #include "job/views.h"
 
 /* The views lie one under another in the strip. */
@@ -13,6 +14,7 @@ typedef struct saving {
     phong_image sheet;
     byte_buffer file;
     pool *workers;
+    bool was_stopped;
 } saving;
 
 static phong_status cut_frames(saving *self, phong_error *error) {
@@ -32,14 +34,23 @@ static phong_status cut_frames(saving *self, phong_error *error) {
     return PHONG_OK;
 }
 
+/* A stream is not cut short, since it could not be written again. */
+static phong_status write_animation(saving *self, phong_error *error) {
+    const job_options *options = self->options;
+    const volatile int *stop = ph_is_stream(options->output) ? NULL : ph_py_watch_interrupts();
+    const phong_status status =
+        ph_save_animation((animation){options->encoding, options->fps, self->count}, self->frames,
+                          self->workers, options->output, stop, error);
+    self->was_stopped = ph_py_end_watch(stop) && status != PHONG_OK;
+    return status;
+}
+
 /* With no output, the file stays in memory. */
 static phong_status write_views(saving *self, phong_error *error) {
     const job_options *options = self->options;
-    TRY(cut_frames(self, error));
+
     if (options->fps > 0 && options->output)
-        return phong_animation_save(
-            self->frames, self->count, options->output,
-            &(phong_animation_options){options->fps, options->encoding.quality}, error);
+        return write_animation(self, error);
     if (self->count > 1 && !options->sheet_columns)
         return FAIL(error, PHONG_ERROR_ARGUMENT,
                     "%zu views go in one file only as a GIF, a WebP or a --sheet", self->count);
@@ -61,12 +72,17 @@ static PyObject *save_views(PyObject *module, PyObject *arguments) {
         return NULL;
     self.options = &job->options;
     phong_error error;
-    PyThreadState *thread = PyEval_SaveThread();
-    const phong_status status = write_views(&self, &error);
+    phong_status status = cut_frames(&self, &error);
+    /* Again after Ctrl-C, if its handler raises nothing. */
+    for (bool is_due = status == PHONG_OK; is_due;
+         is_due = self.was_stopped && PyErr_CheckSignals() == 0) {
+        PyThreadState *thread = PyEval_SaveThread();
+        status = write_views(&self, &error);
+        PyEval_RestoreThread(thread);
+    }
     phong_image_free(&self.sheet);
     ph_pool_destroy(self.workers);
     free(self.frames);
-    PyEval_RestoreThread(thread);
     PyBuffer_Release(&self.strip.buffer);
     PyObject *bytes = status == PHONG_OK ? PyBytes_FromStringAndSize((char *)self.file.data,
                                                                      (Py_ssize_t)self.file.size)

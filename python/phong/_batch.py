@@ -22,6 +22,7 @@ Record: TypeAlias = dict[str, Any]
 _TASKS, _LARGEST_CHUNK = 256, 32
 # How JSON spells the bytes of a name that is not UTF-8, and how Python does.
 _STRAY_BYTES = {0x10FF00 + byte: 0xDC00 + byte for byte in range(128, 256)}
+_COUNTED_AS = {"ok": "drawn", "unchanged": "up_to_date"}
 
 _open_plans: set[_core.Plan] = set()
 
@@ -118,9 +119,7 @@ def _run_plan(
             for line in lines:
                 task = numbers[_parse(line)["model"]]
                 record = _parse(_core.adopt_task(plan, task, os.fsencode(folder), line.encode()))
-                totals[
-                    {"ok": "drawn", "unchanged": "up_to_date"}.get(record["outcome"], "failed")
-                ] += 1
+                totals[_COUNTED_AS.get(record["outcome"], "failed")] += 1
                 if record["outcome"] != "unchanged":
                     yield record
             shutil.rmtree(folder, ignore_errors=True)

@@ -132,6 +132,10 @@ class Material(Keyed):
     ) -> None:
         if workflow is None and (metallic is not None or roughness is not None):
             workflow = "metallic_roughness"
+        if workflow and roughness is None:
+            roughness = 0.5
+        if alpha == "cut_out" and alpha_cutoff is None:
+            alpha_cutoff = 0.5
         super().__init__(
             {
                 "ambient": ambient,
@@ -143,12 +147,10 @@ class Material(Keyed):
                 "opacity": opacity,
                 "transmission": transmission,
                 "metallic": metallic,
-                "roughness": 0.5 if workflow and roughness is None else roughness,
+                "roughness": roughness,
                 "workflow": workflow,
                 "alpha": alpha,
-                "alpha_cutoff": 0.5
-                if alpha == "cut_out" and alpha_cutoff is None
-                else alpha_cutoff,
+                "alpha_cutoff": alpha_cutoff,
             }
         )
         self._flags = _flags(unlit=unlit, single_sided=single_sided)

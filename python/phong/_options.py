@@ -37,9 +37,17 @@ ENCODING = (_under("Output") & FILES) - {"size", "samples", "background", "gamma
 _OF_FILES = ENCODING | {"depth_scale", "save_cameras", "stats"}
 EXPLAIN = _of(EXPLAIN_COMMAND) - _OF_FILES
 MODEL = _under("Model") | {"strict"}
-RENDERER = (_under("Running") & BATCH & FILES) - MODEL
+RENDERER = (_under("Running") & FILES) - MODEL - _OF_FILES
 VIEW = FILES - _OF_FILES - MODEL - RENDERER
 PLACING = (_under("Camera") - {"near", "far"}) | {"layout", "seed", "intrinsics"}
+# A list of any of these gives a view for each entry.
+LISTS = frozenset({"azimuth", "elevation", "distance"})
+# The values of these change neither the shape of a result nor how it is encoded.
+SHAPELESS = (_under("Surfaces", "Lights", "Camera") | {"background", "seed"}) - {
+    "preset",
+    "views",
+    *LISTS,
+}
 
 _HOMES = (
     (MODEL, "phong.load, phong.Scene or phong.Mesh"),
@@ -59,7 +67,7 @@ def check(options: Mapping[str, Option], known: frozenset[str]) -> None:
     for keywords, home in _HOMES:
         if keyword in keywords:
             raise TypeError(f"{keyword} does not apply here; it is an option of {home}")
-    nearest = _core.nearest_word(keyword, " ".join(sorted(known)))
+    nearest = _core.nearest_word(keyword, "|".join(sorted(known)))
     advice = f"; did you mean {nearest!r}?" if nearest else ""
     raise TypeError(f"unknown option {keyword!r}{advice}")
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import Any, overload
 
-from . import _core, _device, _options, _plan
+from . import _core, _device, _options, _repeat
 from ._arrays import Array
 from ._camera import Camera
 from ._device import DeviceArray
@@ -57,7 +57,7 @@ class Renderer:
     ) -> Views: ...
     def render(self, scene: Source, **options: Option) -> Image | Views:
         """As `phong.render`."""
-        return _plan.render(self._native, scene, options)
+        return _repeat.render(self._native, scene, options)
 
     @overload
     def render_on_device(
@@ -121,7 +121,7 @@ def render(scene: Source, **options: Option) -> Image | Views:
     bgr         that picture and the result are blue first, as OpenCV has them
     out         an array to draw into, or a dict of them by pass, or an earlier `Views`
     """
-    return _plan.render(own_renderer(options), scene, options)
+    return _repeat.render(own_renderer(options), scene, options)
 
 
 @overload

@@ -14,7 +14,6 @@ from ._scene import Scene, Source
 _OF_A_SCENE = _options.VIEW | {"camera"}
 _OF_LOADING = _options.MODEL | {"name"}
 _OF_A_FILE = _OF_A_SCENE | _OF_LOADING
-_LISTS = frozenset({"azimuth", "elevation", "distance"})
 
 
 def _scene_of(
@@ -47,7 +46,7 @@ def _set_apart(mesh: Mesh) -> Scene:
 
 
 def _asks_for_views(options: dict[str, Option]) -> bool:
-    for keyword in _LISTS.intersection(options):
+    for keyword in _options.LISTS.intersection(options):
         value = options[keyword]
         if isinstance(value, (list, tuple, range)) or getattr(value, "ndim", 0) > 0:
             return True
@@ -111,7 +110,7 @@ def _check_aspect(camera: _core.Fields, width: int, height: int) -> None:
 class Request:
     """It takes the options over."""
 
-    __slots__ = ("gamma", "given_cameras", "job", "passes", "renderer", "scene", "shape")
+    __slots__ = ("gamma", "given_cameras", "job", "renderer", "scene", "shape")
 
     def __init__(
         self,
@@ -130,7 +129,7 @@ class Request:
         if pixel is not None:
             options["pixel"] = pixel
         self.job = _options.job(options, self.scene._name, command)
-        count, width, height, self.passes, self.gamma, normalizes = _core.describe_job(self.job)
+        count, width, height, self.gamma, normalizes = _core.describe_job(self.job)
         if normalizes and self.scene._normalization is None:
             if not is_own:
                 raise ArgumentError("normalize would change the scene; call its normalize() first")

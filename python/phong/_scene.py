@@ -25,7 +25,7 @@ Source: TypeAlias = Any
 _Part: TypeAlias = "tuple[Mesh | Model, Array | None]"
 
 _HUGE = 1e40  # a pose is checked before its object is added, which cannot be undone
-LOAD_OPTIONS = _options.MODEL | {"threads", "name", "preset"}
+_LOAD_OPTIONS = _options.MODEL | {"threads", "name", "preset"}
 
 
 class SceneInfo(NamedTuple):
@@ -137,7 +137,7 @@ class Scene:
     """
 
     def __init__(self, *sources: Source, **options: Option) -> None:
-        _options.check(options, LOAD_OPTIONS)
+        _options.check(options, _LOAD_OPTIONS)
         self._native = _core.make_scene()
         self._objects: list[Object] = []
         self._firsts: dict[int, int] = {}  # the first object of each source, by the source's id
@@ -156,7 +156,7 @@ class Scene:
 
         A Mesh, a loaded model or an object that is added again shares its memory with the first.
         """
-        _options.check(options, LOAD_OPTIONS - {"up"})
+        _options.check(options, _LOAD_OPTIONS - {"up"})
         parts = list(_parts(source, options))
         if len(parts) != 1:
             raise ArgumentError(f"add takes one object, not {len(parts)}; use extend")
@@ -165,7 +165,7 @@ class Scene:
 
     def extend(self, source: Source, **options: Option) -> list[Object]:
         """Adds each object of a list, of another scene or of a trimesh scene, where it stands."""
-        _options.check(options, LOAD_OPTIONS - {"up"})
+        _options.check(options, _LOAD_OPTIONS - {"up"})
         return [self._place(part, pose) for part, pose in list(_parts(source, options))]
 
     def _place(self, source: Mesh | Model, pose: Array | None) -> Object:
@@ -265,8 +265,8 @@ def load(*sources: Source, **options: Option) -> Scene:
     """A scene of model files, shapes like "@sphere", files' bytes, meshes or trimesh objects.
 
     The options are the command's `up`, `mtl`, `plate`, `asset_root`, `normals`, `crease`, `preset`,
-    `strict` and `threads`. Bytes may have a `name`, whose extension tells the format, and read side files
-    only from `asset_root`. What a model lacks is a `ModelWarning`, or with `strict` an error.
+    `strict` and `threads`. Bytes may have a `name`, whose extension tells the format, and read side
+    files only from `asset_root`. What a model lacks is a `ModelWarning`, or with `strict` an error.
     """
     if not sources:
         raise TypeError("load needs a model")

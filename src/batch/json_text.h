@@ -3,7 +3,7 @@
 #ifndef PHONG_BATCH_JSON_TEXT_H
 #define PHONG_BATCH_JSON_TEXT_H
 
-#include <cjson/cJSON.h>
+#include <cJSON.h>
 
 /* NULL when memory runs out. */
 cJSON *ph_json_of_text(const char *text);

@@ -160,7 +160,7 @@ static phong_status index_manifest(indexer *self, const char *path, phong_error 
 phong_status ph_manifests_index(manifest_set *set, phong_names models, record_place *places,
                                 phong_error *error) {
     for (uint32_t i = 0; i < set->paths.count; i++) {
-        indexer self = {models, NULL, {.manifest = i}};
+        indexer self = {models, .line.manifest = i};
         self.places = places;
         TRY(index_manifest(&self, set->paths.items[i], error));
         if (strcmp(set->paths.items[i], set->path) == 0)

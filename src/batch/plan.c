@@ -47,10 +47,14 @@ static phong_status find_models_and_output(batch_plan *plan, phong_error *error)
     return PHONG_OK;
 }
 
-static bool is_current(const batch_plan *plan, const model_record *record) {
+bool ph_matches_options(const batch_plan *plan, const model_record *record) {
     return record->options && starts_with(record->options, plan->options_text) &&
            strcmp(record->options + strlen(plan->options_text),
-                  ph_options_suffix(plan->options, record->model)) == 0 &&
+                  ph_options_suffix(plan->options, record->model)) == 0;
+}
+
+static bool is_current(const batch_plan *plan, const model_record *record) {
+    return ph_matches_options(plan, record) &&
            ph_inputs_are_unchanged(plan->models.root, &record->inputs) &&
            ph_outputs_are_whole(plan->output, &record->outputs);
 }

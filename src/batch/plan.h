@@ -35,6 +35,9 @@ phong_status ph_plan_batch(batch_plan *plan, const job_options *options, FILE *m
                            phong_error *error);
 void ph_plan_free(batch_plan *plan);
 
+/* Whether the record's model was drawn with options that give the same files as the plan's. */
+bool ph_matches_options(const batch_plan *plan, const model_record *record);
+
 /* Draws a model into scratch, which is an empty folder under the manifests' own. Whatever becomes
  * of the model is in the record, which starts as all zero; the call fails only for memory. */
 phong_status ph_run_task(const batch_plan *plan, const batch_task *task, phong_renderer *renderer,

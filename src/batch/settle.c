@@ -199,7 +199,7 @@ static bool has_the_same_inputs(const batch_plan *plan, const batch_task *task,
 
 phong_status ph_adopt_task(batch_plan *plan, const batch_task *task, const char *folder,
                            model_record *record, phong_error *error) {
-    if (strcmp(record->model, task->name) != 0 || strcmp(record->options, plan->options_text) != 0)
+    if (strcmp(record->model, task->name) != 0 || !ph_matches_options(plan, record))
         return FAIL(error, PHONG_ERROR_UNSUPPORTED,
                     "%s was drawn with other options; do all workers have this version of phong?",
                     task->name);

@@ -113,7 +113,7 @@ static bool draw(const task_run *run, const job_options *options, phong_renderer
     record->times = files.times;
     record->warnings = files.warnings;
     files.warnings = (name_list){0};
-    ph_record_free(&files);
+    ph_job_record_free(&files);
     return has_memory;
 }
 

@@ -19,12 +19,6 @@ bool ph_scratch_folder(const batch_plan *plan, int slot, char folder[PATH_MAX]) 
     return ph_concatenate(plan->manifests.scratch, name, folder);
 }
 
-static phong_renderer *create_renderer(const job_options *options, int threads,
-                                       phong_error *error) {
-    return phong_renderer_create(&(phong_renderer_options){threads, options->isa, options->device},
-                                 error);
-}
-
 /* ---- In the child ---- */
 
 static bool carry_out(const batch_plan *plan, work_order order, phong_renderer *renderer,

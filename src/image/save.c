@@ -1,7 +1,6 @@
 #include "image/save.h"
 
 #include "frame/lights.h"
-#include "image/animation.h"
 #include "image/grid.h"
 #include "image/pixels.h"
 
@@ -75,21 +74,33 @@ phong_status phong_image_save(const phong_image *image, float gamma, const char 
 }
 
 static phong_status write_animation(animation *movie, const phong_image *frames, pool *workers,
-                                    phong_error *error) {
+                                    const volatile int *stop, phong_error *error) {
     const size_t count = movie->frame_count, step = 4 * (size_t)ph_pool_threads(workers);
     for (size_t i = 0, frame; (frame = ph_animation_sample(movie, i)) < count; i++)
         TRY(ph_animation_study(movie, &frames[frame], error));
-    for (size_t first = 0; first < count; first += step)
+    for (size_t first = 0; first < count; first += step) {
         TRY(ph_animation_add(movie, frames + first, MIN(step, count - first), workers, error));
+        if (stop && *stop)
+            return FAIL(error, PHONG_ERROR_FILE, "%s: stopped", movie->output->name);
+    }
     return ph_output_commit(movie->output, error);
+}
+
+phong_status ph_save_animation(animation movie, const phong_image *frames, pool *workers,
+                               const char *path, const volatile int *stop, phong_error *error) {
+    output_file output;
+    TRY(ph_output_open(&output, path, error));
+    movie.output = &output;
+    const phong_status status = write_animation(&movie, frames, workers, stop, error);
+    ph_animation_free(&movie);
+    ph_output_discard(&output);
+    return status;
 }
 
 phong_status phong_animation_save(const phong_image *frames, size_t count, const char *path,
                                   const phong_animation_options *options, phong_error *error) {
     const phong_animation_options given = options ? *options : (phong_animation_options){0};
-    output_file output;
-    animation movie = {
-        {.quality = given.quality}, given.fps != 0 ? given.fps : DEFAULT_FPS, count, &output};
+    animation movie = {{.quality = given.quality}, given.fps != 0 ? given.fps : DEFAULT_FPS, count};
     if (!path)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "saving needs a path");
     TRY(ph_format_of_path(path, &movie.encoding.format, error));
@@ -100,12 +111,9 @@ phong_status phong_animation_save(const phong_image *frames, size_t count, const
         return FAIL(error, PHONG_ERROR_ARGUMENT,
                     "the quality goes up to 100, and the threads to %d", MAX_THREADS);
 
-    TRY(ph_output_open(&output, path, error));
     pool *workers = ph_pool_create(given.threads); /* without one, this thread does it all */
-    const phong_status status = write_animation(&movie, frames, workers, error);
+    const phong_status status = ph_save_animation(movie, frames, workers, path, NULL, error);
     ph_pool_destroy(workers);
-    ph_animation_free(&movie);
-    ph_output_discard(&output);
     return status;
 }
 

@@ -1,4 +1,6 @@
+/* `phong info`. */
 #include "job/job.h"
+#include "job/json.h"
 #include "job/load.h"
 #include "job/text.h"
 
@@ -6,42 +8,41 @@
 
 /* The same fields serve people, as aligned lines, and programs, as JSON. */
 typedef struct report_writer {
-    FILE *stream;
-    bool json, started;
+    json_writer out;
+    bool json;
 } report_writer;
 
-static void write_key(report_writer *writer, const char *key) {
+static FILE *write_key(report_writer *writer, const char *key) {
     if (writer->json)
-        (void)fprintf(writer->stream, "%c\n  \"%s\": ", writer->started ? ',' : '{', key);
-    else
-        (void)fprintf(writer->stream, "%-11s", key);
-    writer->started = true;
+        return ph_json_next(&writer->out, key);
+    (void)fprintf(writer->out.stream, "%-11s", key);
+    return writer->out.stream;
 }
 
 static void write_count(report_writer *writer, const char *key, uint64_t count) {
-    write_key(writer, key);
-    (void)fprintf(writer->stream, writer->json ? "%" PRIu64 : "%" PRIu64 "\n", count);
+    (void)fprintf(write_key(writer, key), writer->json ? "%" PRIu64 : "%" PRIu64 "\n", count);
 }
 
 static void write_vector(report_writer *writer, const char *key, phong_vec3 v) {
-    write_key(writer, key);
-    /* Adding 0 turns -0 into 0. */
-    (void)fprintf(writer->stream, writer->json ? "[%.17g, %.17g, %.17g]" : "%.9g, %.9g, %.9g\n",
-                  v.x + 0, v.y + 0, v.z + 0);
+    if (writer->json)
+        ph_write_json_vector(write_key(writer, key), v);
+    else /* adding 0 turns -0 into 0 */
+        (void)fprintf(write_key(writer, key), "%.9g, %.9g, %.9g\n", v.x + 0, v.y + 0, v.z + 0);
 }
 
 static void write_names(report_writer *writer, const char *key, phong_names names) {
-    if (!writer->json) {
-        write_count(writer, key, names.count);
-        for (size_t i = 0; i < names.count; i++)
-            ph_write_line(writer->stream, "  ", names.items[i]);
+    if (writer->json) {
+        ph_write_json_names(write_key(writer, key), names);
         return;
     }
-    write_key(writer, key);
-    ph_write_json_names(writer->stream, names);
+    write_count(writer, key, names.count);
+    for (size_t i = 0; i < names.count; i++)
+        ph_write_line(writer->out.stream, "  ", names.items[i]);
 }
 
 static void write_report(report_writer *writer, const phong_scene_info *info) {
+    if (writer->json)
+        ph_json_open(&writer->out, NULL, '{');
     write_count(writer, "vertices", info->vertices);
     write_count(writer, "polygons", info->polygons);
     write_count(writer, "triangles", info->triangles);
@@ -60,7 +61,7 @@ static void write_report(report_writer *writer, const phong_scene_info *info) {
     write_names(writer, "inputs", info->inputs);
     write_names(writer, "warnings", info->warnings);
     if (writer->json)
-        (void)fputs("\n}\n", writer->stream);
+        ph_json_close(&writer->out, '}');
 }
 
 phong_status ph_run_info(const job_options *options, FILE *report, phong_error *error) {
@@ -71,7 +72,7 @@ phong_status ph_run_info(const job_options *options, FILE *report, phong_error *
     const phong_status status = ph_load_models(&counted, NULL, NULL, &scene, error);
     if (status == PHONG_OK) {
         const phong_scene_info info = phong_scene_describe(scene);
-        write_report(&(report_writer){report, options->json}, &info);
+        write_report(&(report_writer){{report}, options->json}, &info);
     }
     phong_scene_destroy(scene);
     return status;

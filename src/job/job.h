@@ -25,7 +25,7 @@ typedef struct job_record {
     stage_times times; /* if the options ask for statistics */
 } job_record;
 
-void ph_record_free(job_record *record);
+void ph_job_record_free(job_record *record);
 
 /* Draws one model, in place of the options' models and output, and prints nothing. It makes the
  * task's folder, but not the folders above. After a failure, the record has what is known. */

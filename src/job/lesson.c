@@ -103,7 +103,6 @@ static bool has_quads(const phong_scene *scene) {
 
 static phong_status plan_attenuation(phong_renderer *renderer, const phong_scene *scene,
                                      const phong_view *glossy, lesson *result, phong_error *error) {
-
     phong_light lamp = phong_default_light(PHONG_POINT);
     double nearest;
     TRY(ph_place_lamp(renderer, scene, glossy, &lamp, &nearest, error));

@@ -28,6 +28,14 @@ typedef struct lesson {
     phong_light lights[LESSON_COLUMNS];
 } lesson;
 
+enum { MAX_PANELS = LESSON_ROWS * LESSON_COLUMNS };
+
+static inline size_t count_panels(const lesson *plan) { return plan->row_count * LESSON_COLUMNS; }
+
+static inline const lesson_panel *panel_at(const lesson *plan, size_t index) {
+    return &plan->rows[index / LESSON_COLUMNS].panels[index % LESSON_COLUMNS];
+}
+
 /* A view with no size gets LESSON_PANEL_SIZE. */
 phong_status ph_plan_lesson(phong_renderer *renderer, const phong_scene *scene,
                             const phong_view *view, lesson *result, phong_error *error);

@@ -68,11 +68,11 @@ static bool label_row(const page *layout, const lesson_row *row, int index) {
 static phong_status fill_page(phong_renderer *renderer, const phong_scene *scene,
                               const lesson *plan, const page *layout, phong_error *error) {
     const phong_color backdrop = phong_hex(BACKDROP);
-    phong_view views[LESSON_ROWS * LESSON_COLUMNS];
-    phong_image panels[COUNT_OF(views)];
-    const size_t count = plan->row_count * LESSON_COLUMNS;
+    phong_view views[MAX_PANELS];
+    phong_image panels[MAX_PANELS];
+    const size_t count = count_panels(plan);
     for (size_t i = 0; i < count; i++) {
-        views[i] = plan->rows[i / LESSON_COLUMNS].panels[i % LESSON_COLUMNS].view;
+        views[i] = panel_at(plan, i)->view;
         views[i].background = views[i].background ? views[i].background : &backdrop;
         panels[i] = panel_in(layout, i);
     }

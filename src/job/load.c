@@ -2,15 +2,7 @@
 
 #include "base/vector.h"
 #include "formats/extensions.h"
-
-#include <limits.h>
-
-void ph_write_line(FILE *stream, const char *label, const char *text) {
-    char line[PATH_MAX];
-    (void)snprintf(line, sizeof line, "%s", text);
-    ph_make_printable(line);
-    (void)fprintf(stream, "%s%s\n", label, line);
-}
+#include "job/text.h"
 
 phong_status ph_warn(const job_options *options, FILE *messages, job_record *record,
                      const char *warning, phong_error *error) {

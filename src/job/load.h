@@ -13,7 +13,4 @@ phong_status ph_load_models(const job_options *options, FILE *messages, job_reco
 phong_status ph_warn(const job_options *options, FILE *messages, job_record *record,
                      const char *warning, phong_error *error);
 
-/* Writes one line of text from anywhere, made harmless for a terminal, after a label. */
-void ph_write_line(FILE *stream, const char *label, const char *text);
-
 #endif

@@ -11,7 +11,6 @@
 #include <stdio.h>
 
 phong_status ph_set_format(const setting *self, const char *text, void *field, phong_error *error) {
-
     return ph_set_choice(self, strcmp(text, "jpg") == 0 ? "jpeg" : text, field, error);
 }
 
@@ -72,7 +71,6 @@ phong_status ph_set_background(const setting *self, const char *text, void *fiel
     return ph_set_optional_color(self, text, field, error);
 }
 
-/* For a bool, which the second of two choices sets. */
 phong_status ph_set_either(const setting *self, const char *text, void *field, phong_error *error) {
     int index = 0;
     TRY(ph_set_choice(self, text, &index, error));
@@ -81,9 +79,8 @@ phong_status ph_set_either(const setting *self, const char *text, void *field, p
 }
 
 phong_status ph_set_switch(const setting *self, const char *text, void *field, phong_error *error) {
-    (void)self;
     int index = 0;
-    TRY(ph_find_choice(text ? text : "on", "on|off", "value", &index, error));
+    TRY(ph_set_choice(self, text ? text : "on", &index, error));
     *(bool *)field = index == 0;
     return PHONG_OK;
 }

@@ -11,7 +11,7 @@ setter ph_set_samples;        /* int */
 setter ph_set_gamma;          /* float */
 setter ph_set_optional_color; /* optional_color */
 setter ph_set_background;     /* optional_color */
-setter ph_set_either;         /* bool */
+setter ph_set_either;         /* bool, which the second of two choices sets */
 setter ph_set_switch;         /* bool; on, unless the value is off */
 setter ph_set_edges;          /* phong_edges */
 setter ph_set_pixel;          /* int[2] */

@@ -86,7 +86,7 @@ const job_option PH_OPTIONS[] = {
       ph_add_light, AT(lights)}, 0, DRAWING},
     {{"ambient", "COLOR", "the light that reaches everywhere",
       ph_set_optional_color, AT(ambient), {0, MAX_FACTOR}}, 0, DRAWING},
-        {{"shadows", "[on|off]", "every light casts them",
+    {{"shadows", "[on|off]", "every light casts them",
       ph_set_switch, AT(view.shadows)}, 0, DRAWING},
     {{"occlusion", "[on|off]", "less ambient light in corners and hollows",
       ph_set_switch, AT(view.occlusion)}, 0, DRAWING},

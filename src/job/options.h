@@ -119,9 +119,19 @@ static inline bool is_montage(const job_options *options) {
     return options->fps > 0 || options->sheet_columns > 0;
 }
 
+static inline bool has_camera_files(const job_options *options) {
+    return options->cameras_path || options->dialect != DIALECT_NONE;
+}
+
 /* Whether every view goes into the same file. */
 static inline bool is_one_file(const job_options *options) {
     return options->encoding.format == IMAGE_RAW || is_montage(options);
+}
+
+static inline phong_renderer *create_renderer(const job_options *options, int threads,
+                                              phong_error *error) {
+    return phong_renderer_create(&(phong_renderer_options){threads, options->isa, options->device},
+                                 error);
 }
 
 job_options ph_default_options(void);
@@ -146,8 +156,7 @@ char *ph_options_text(const job_options *options);
 /* What must follow that text for the model of this name; nearly always "". */
 const char *ph_options_suffix(const job_options *options, const char *model);
 
-/* The entries of the longest list or of the camera file, each of which gives options->turns views.
- */
+/* The entries of the longest list or of the camera file. Each gives options->turns views. */
 size_t ph_count_cameras(const job_options *options);
 
 /* Whether a model's files can go in a folder: there are several views, camera files, or a lesson's

@@ -1,5 +1,6 @@
 /* Finished options as text, by their values. It leaves out what cannot change a file's bytes. */
 #include "formats/extensions.h"
+#include "job/json.h"
 #include "job/options.h"
 #include "job/text.h"
 

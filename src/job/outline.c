@@ -1,37 +1,28 @@
 #include "job/outline.h"
 
 #include "base/memory.h"
-#include "job/load.h"
+
 #include "job/text.h"
 
 #include <math.h>
 
 enum { VALUE_COLUMN = 20, NOTE_COLUMN = 54 };
 
-static void start_json(outline *out, const char *key) {
-    (void)fprintf(out->stream, "%s\n%*s", out->is_first ? "" : ",", 2 * out->depth + 2, "");
-    if (key)
-        (void)fprintf(out->stream, "\"%s\": ", key);
-    out->is_first = false;
-}
-
 void ph_outline_open(outline *out, const char *key, char bracket, const char *heading) {
     if (out->json) {
-        start_json(out, key);
-        (void)fputc(bracket, out->stream);
-        out->is_first = true;
+        ph_json_open(out->json, key, bracket);
     } else if (heading) {
         (void)fprintf(out->stream, "%s%*s%s\n", out->depth < 2 ? "\n" : "", 2 * out->depth, "",
                       heading);
+        out->depth++;
     }
-    out->depth += out->json || heading;
 }
 
 void ph_outline_close(outline *out, char bracket, bool had_heading) {
     if (out->json)
-        (void)fprintf(out->stream, "\n%*s%c", 2 * out->depth, "", bracket);
-    out->depth -= out->json || had_heading;
-    out->is_first = false;
+        ph_json_close(out->json, bracket);
+    else
+        out->depth -= had_heading;
 }
 
 /* Gives the column that it reaches. */
@@ -46,8 +37,7 @@ static int write_label(const outline *out, const char *label) {
 
 static void write_json_numbers(outline *out, field name, const double *values, size_t count) {
     const bool is_list = name.is_list || count > 1;
-    start_json(out, name.key);
-    (void)fputs(is_list ? "[" : "", out->stream);
+    (void)fputs(is_list ? "[" : "", ph_json_next(out->json, name.key));
     for (size_t i = 0; i < count; i++) {
         (void)fputs(i ? ", " : "", out->stream);
         if (!isfinite(values[i]))
@@ -81,8 +71,7 @@ void ph_outline_numbers(outline *out, field name, const double *values, size_t c
 
 void ph_outline_word(outline *out, field name, const char *text) {
     if (out->json) {
-        start_json(out, name.key);
-        ph_write_json_string(out->stream, text);
+        ph_write_json_string(ph_json_next(out->json, name.key), text);
     } else if (name.label && *text) {
         write_label(out, name.label);
         ph_write_line(out->stream, " ", text);

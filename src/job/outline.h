@@ -2,16 +2,14 @@
 #ifndef PHONG_JOB_OUTLINE_H
 #define PHONG_JOB_OUTLINE_H
 
-#include "phong.h"
-
-#include <stdio.h>
+#include "job/json.h"
 
 enum { ANY_SIZE = -1 }; /* instead of a number of decimals: six digits */
 
 typedef struct outline {
     FILE *stream;
-    bool json, is_first; /* nothing has been written in the innermost object or list */
-    int depth;
+    json_writer *json;   /* on that stream; NULL for people */
+    int depth;           /* of headings */
     int length_decimals; /* that suit the scene's size */
     phong_scene_info scene;
 } outline;

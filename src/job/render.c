@@ -1,3 +1,4 @@
+/* `phong render`, and each model of a batch. */
 #include "base/clock.h"
 #include "job/destination.h"
 #include "job/group.h"
@@ -21,34 +22,27 @@ typedef struct render_job {
     view_group group;
     destination destination;
     montage montage;
-    stage_times times;
-    double stage_start;
+    stage_clock clock;
 } render_job;
-
-static void end_stage(render_job *job, job_stage finished) {
-    const double now = seconds_now();
-    job->times.seconds[finished] += now - job->stage_start;
-    job->stage_start = now;
-}
 
 /* What can fail at once comes before the models are read. */
 static phong_status prepare(render_job *job, FILE *messages, phong_error *error) {
     const job_options *options = job->options;
     job->destination.options = options;
     TRY(ph_destination_open(&job->destination, error));
-    end_stage(job, STAGE_WRITE);
+    ph_end_stage(&job->clock, STAGE_WRITE);
     TRY(ph_load_models(options, messages, job->record, &job->scene, error));
-    end_stage(job, STAGE_LOAD);
+    ph_end_stage(&job->clock, STAGE_LOAD);
     TRY(ph_destination_settle(&job->destination, job->scene, error));
     if (options->dialect != DIALECT_NONE && !ph_is_utf8(basename(job->destination.pattern)))
         TRY(ph_warn(options, messages, job->record,
                     "the output's name is not UTF-8, so the camera file cannot spell it; choose "
                     "another with -o",
                     error));
-    end_stage(job, STAGE_WRITE);
+    ph_end_stage(&job->clock, STAGE_WRITE);
     TRY(ph_scene_complete(job->scene, ph_renderer_pool(job->renderer), error));
     TRY(ph_plan_views(options, job->scene, job->relative_path, &job->plan, error));
-    end_stage(job, STAGE_FRAME);
+    ph_end_stage(&job->clock, STAGE_FRAME);
     return ph_group_create(&job->group, &job->destination,
                            phong_renderer_describe(job->renderer).threads, error);
 }
@@ -57,13 +51,13 @@ static phong_status deliver_group(render_job *job, phong_error *error) {
     pool *workers = ph_renderer_pool(job->renderer);
     if (is_montage(job->options)) {
         TRY(ph_montage_add(&job->montage, &job->group, workers, error));
-        end_stage(job, STAGE_ENCODE);
+        ph_end_stage(&job->clock, STAGE_ENCODE);
         return PHONG_OK;
     }
     TRY(ph_group_encode(&job->group, workers, error));
-    end_stage(job, STAGE_ENCODE);
+    ph_end_stage(&job->clock, STAGE_ENCODE);
     TRY(ph_group_write(&job->group, workers, error));
-    end_stage(job, STAGE_WRITE);
+    ph_end_stage(&job->clock, STAGE_WRITE);
     return PHONG_OK;
 }
 
@@ -75,12 +69,12 @@ static phong_status draw_views(render_job *job, phong_error *error) {
         TRY(ph_group_aim(group, &job->plan, first, error));
         TRY(phong_render_passes(job->renderer, job->scene, group->views, group->targets,
                                 group->count, error));
-        end_stage(job, STAGE_RENDER);
+        ph_end_stage(&job->clock, STAGE_RENDER);
         TRY(deliver_group(job, error));
     }
     TRY(ph_destination_finish(&job->destination, error));
     TRY(ph_save_cameras(&job->plan, &job->destination, error));
-    end_stage(job, STAGE_WRITE);
+    ph_end_stage(&job->clock, STAGE_WRITE);
     return PHONG_OK;
 }
 
@@ -91,7 +85,7 @@ static void write_stats(const render_job *job, FILE *messages) {
                   "triangles %" PRIu64 ", views %zu, size %dx%d, threads %d, isa %s, device %s\n",
                   phong_scene_describe(job->scene).triangles, views, job->options->view.width,
                   job->options->view.height, used.threads, used.isa, used.device);
-    ph_write_stage_times(messages, &job->times, views);
+    ph_write_stage_times(messages, &job->clock.times, views);
 }
 
 static phong_status run(render_job *job, FILE *messages, phong_error *error) {
@@ -101,7 +95,7 @@ static phong_status run(render_job *job, FILE *messages, phong_error *error) {
     if (status == PHONG_OK && messages && job->options->stats)
         write_stats(job, messages);
     if (job->record && job->options->stats)
-        job->record->times = job->times;
+        job->record->times = job->clock.times;
     if (job->destination.output.reader_left)
         status = PHONG_OK;
     ph_output_discard(&job->destination.output);
@@ -115,12 +109,11 @@ static phong_status run(render_job *job, FILE *messages, phong_error *error) {
 phong_status ph_run_render(const job_options *options, FILE *messages, phong_error *error) {
     render_job job = {.options = options,
                       .relative_path = basename(options->models.items[0]),
-                      .stage_start = seconds_now()};
-    job.renderer = phong_renderer_create(
-        &(phong_renderer_options){options->load.threads, options->isa, options->device}, error);
+                      .clock.start = seconds_now()};
+    job.renderer = create_renderer(options, options->load.threads, error);
     if (!job.renderer)
         return error->status;
-    end_stage(&job, STAGE_RENDER);
+    ph_end_stage(&job.clock, STAGE_RENDER);
     const phong_status status = run(&job, messages, error);
     phong_renderer_destroy(job.renderer);
     return status;
@@ -134,11 +127,11 @@ phong_status ph_render_model(const job_options *options, phong_renderer *rendere
     one.output = task->output;
     one.load.threads = phong_renderer_describe(renderer).threads;
     return run(&(render_job){&one, renderer, record, task->relative_path,
-                             .destination.written = &record->outputs},
+                             .destination.written = &record->outputs, .clock.start = seconds_now()},
                NULL, error);
 }
 
-void ph_record_free(job_record *record) {
+void ph_job_record_free(job_record *record) {
     ph_names_free(&record->warnings);
     ph_names_free(&record->inputs);
     ph_names_free(&record->outputs);

@@ -1,8 +1,9 @@
 #include "job/save_cameras.h"
 
-#include "base/vector.h"
 #include "image/npy.h"
 #include "job/dialects.h"
+#include "job/json.h"
+#include "job/poses.h"
 #include "job/text.h"
 
 /* ---- Numbers ---- */
@@ -16,50 +17,14 @@ static phong_status calibrate(const view_plan *plan, size_t view, phong_calibrat
     return phong_calibrate(plan->scene, &camera, width, height, result, error);
 }
 
-/* With a flip of -1, Y points down and the camera looks along +Z, as in OpenCV. */
-static void world_to_camera(const phong_calibration *camera, double flip, double matrix[16]) {
-    const affine to_world = affine_of_matrix(camera->to_world);
-    affine inverse = affine_transpose(&to_world);
-    inverse.rows[1] = dscale(inverse.rows[1], flip);
-    inverse.rows[2] = dscale(inverse.rows[2], flip);
-    inverse.offset = dscale(affine_vector(&inverse, to_world.offset), -1);
-    affine_store_matrix(&inverse, matrix);
-}
-
-/* ---- JSON ---- */
-
-/* An object that is being written, one key to a line. */
-typedef struct json_object {
-    FILE *stream;
-    int indent;
-    bool started;
-} json_object;
-
-static FILE *write_key(json_object *object, const char *key) {
-    (void)fprintf(object->stream, "%c\n%*s\"%s\": ", object->started ? ',' : '{',
-                  object->indent + 2, "", key);
-    object->started = true;
-    return object->stream;
-}
-
-static void end_object(const json_object *object) {
-    (void)fprintf(object->stream, "\n%*s}", object->indent, "");
-}
-
-static void write_number(json_object *object, const char *key, double number) {
-    ph_write_numbers(write_key(object, key), &number, 1);
-}
-
-static void write_vector(json_object *object, const char *key, dvec3 v) {
-    (void)fputc('[', write_key(object, key));
-    ph_write_numbers(object->stream, (double[]){v.x, v.y, v.z}, 3);
-    (void)fputc(']', object->stream);
+static void write_number(json_writer *object, const char *key, double number) {
+    ph_write_numbers(ph_json_next(object, key), &number, 1);
 }
 
 /* The top left of a matrix that is stored four to a row. */
-static void write_matrix(json_object *object, const char *key, const double matrix[16],
+static void write_matrix(json_writer *object, const char *key, const double matrix[16],
                          size_t side) {
-    FILE *stream = write_key(object, key);
+    FILE *stream = ph_json_next(object, key);
     for (size_t row = 0; row < side; row++) {
         (void)fputs(row ? "], [" : "[[", stream);
         ph_write_numbers(stream, matrix + 4 * row, side);
@@ -69,7 +34,7 @@ static void write_matrix(json_object *object, const char *key, const double matr
 
 /* ---- Dialects ---- */
 
-static void write_lens(json_object *object, job_dialect dialect, const phong_intrinsics *k) {
+static void write_lens(json_writer *object, job_dialect dialect, const phong_intrinsics *k) {
     if (dialect == DIALECT_NERFSTUDIO) { /* whose first pixel's centre is (0.5, 0.5) */
         write_number(object, "fl_x", k->fx);
         write_number(object, "fl_y", k->fy);
@@ -84,18 +49,19 @@ static void write_lens(json_object *object, job_dialect dialect, const phong_int
     write_number(object, "h", k->height);
 }
 
-static void write_pose(json_object *frame, job_dialect dialect, const phong_calibration *camera) {
+static void write_pose(json_writer *frame, job_dialect dialect, const phong_calibration *camera) {
     if (dialect != DIALECT_OPENCV) {
         write_matrix(frame, "transform_matrix", camera->to_world, 4);
         return;
     }
-    double m[16];
-    world_to_camera(camera, -1, m);
-    write_matrix(frame, "R", m, 3);
-    write_vector(frame, "t", (dvec3){m[3], m[7], m[11]});
+    const affine to_camera = invert_pose(swap_camera_axes(affine_of_matrix(camera->to_world)));
+    double matrix[16];
+    affine_store_matrix(&to_camera, matrix);
+    write_matrix(frame, "R", matrix, 3);
+    ph_write_json_vector(ph_json_next(frame, "t"), to_camera.offset);
 }
 
-static phong_status write_paths(json_object *frame, const destination *to, size_t view,
+static phong_status write_paths(json_writer *frame, const destination *to, size_t view,
                                 phong_error *error) {
     static const char *const KEYS[PASS_COUNT] = {
         [PASS_COLOR] = "file_path",         [PASS_DEPTH] = "depth_file_path",
@@ -108,7 +74,7 @@ static phong_status write_paths(json_object *frame, const destination *to, size_
         char path[PATH_MAX];
         TRY(ph_name_view_file(to, view, is_bare ? "" : ph_pass_ending(to->options, pass), path,
                               error));
-        ph_write_json_string(write_key(frame, KEYS[pass]), basename(path));
+        ph_write_json_string(ph_json_next(frame, KEYS[pass]), basename(path));
     }
     return PHONG_OK;
 }
@@ -118,52 +84,52 @@ static bool has_common_lens(const job_options *options) {
     return options->dialect != DIALECT_OPENCV && ph_has_one_lens(options);
 }
 
-static phong_status write_frames(FILE *stream, const view_plan *plan, const destination *to,
+static phong_status write_frames(json_writer *out, const view_plan *plan, const destination *to,
                                  view_split split, phong_error *error) {
     const job_options *options = plan->options;
     const bool has_lenses = !has_common_lens(options);
-    for (size_t view = 0, written = 0; view < count_views(options); view++) {
+    ph_json_open(out, "frames", '[');
+    for (size_t view = 0; view < count_views(options); view++) {
         if (!ph_split_includes(split, view, count_views(options)))
             continue;
-        json_object frame = {stream, 4};
         phong_calibration camera;
         TRY(calibrate(plan, view, &camera, error));
-        (void)fputs(written++ ? ",\n    " : "[\n    ", stream);
-        TRY(write_paths(&frame, to, view, error));
+        ph_json_open(out, NULL, '{');
+        TRY(write_paths(out, to, view, error));
         if (has_lenses)
-            write_lens(&frame, options->dialect, &camera.intrinsics);
-        write_pose(&frame, options->dialect, &camera);
-        end_object(&frame);
+            write_lens(out, options->dialect, &camera.intrinsics);
+        write_pose(out, options->dialect, &camera);
+        ph_json_close(out, '}');
     }
-    (void)fputs("\n  ]", stream);
+    ph_json_close(out, ']');
     return PHONG_OK;
 }
 
 static phong_status write_document(FILE *stream, const view_plan *plan, const destination *to,
                                    view_split split, phong_error *error) {
     const job_options *options = plan->options;
-    json_object root = {stream};
+    json_writer root = {stream};
     phong_calibration first;
     TRY(calibrate(plan, 0, &first, error));
+    ph_json_open(&root, NULL, '{');
     if (options->dialect == DIALECT_NERFSTUDIO)
-        ph_write_json_string(write_key(&root, "camera_model"), "OPENCV");
+        ph_write_json_string(ph_json_next(&root, "camera_model"), "OPENCV");
     if (has_common_lens(options))
         write_lens(&root, options->dialect, &first.intrinsics);
     if (options->depth_scale > 0)
         write_number(&root, "depth_scale", options->depth_scale);
     if (has_pass(options, PASS_NORMAL))
-        ph_write_json_string(write_key(&root, "normal_space"),
+        ph_write_json_string(ph_json_next(&root, "normal_space"),
                              options->view.world_normals ? "world" : "camera");
     if (!dzero(options->up))
-        write_vector(&root, "model_up", options->up);
+        ph_write_json_vector(ph_json_next(&root, "model_up"), options->up);
     if (options->normalize)
         write_matrix(&root, "normalization", plan->normalization, 4);
     if (has_pass(options, PASS_ID))
-        ph_write_json_names(write_key(&root, "instance_names"),
+        ph_write_json_names(ph_json_next(&root, "instance_names"),
                             phong_scene_describe(plan->scene).instances);
-    TRY(write_frames(write_key(&root, "frames"), plan, to, split, error));
-    end_object(&root);
-    (void)fputc('\n', stream);
+    TRY(write_frames(&root, plan, to, split, error));
+    ph_json_close(&root, '}');
     return PHONG_OK;
 }
 
@@ -200,7 +166,8 @@ static phong_status save_pose(const view_plan *plan, destination *to, size_t vie
     double matrix[16];
     TRY(ph_name_view_file(to, view, POSE_ENDING, path, error));
     TRY(calibrate(plan, view, &camera, error));
-    world_to_camera(&camera, 1, matrix);
+    const affine to_camera = invert_pose(affine_of_matrix(camera.to_world));
+    affine_store_matrix(&to_camera, matrix);
     file_parts file = {.body = matrix, .body_size = 12 * sizeof *matrix};
     const phong_status status =
         save(to, path, ph_npy_header(&file.head, "f8", 3, 4, 1), &file, error);

@@ -1,6 +1,14 @@
 #include "job/stages.h"
 
+#include "base/clock.h"
+
 const char *const PH_STAGE_NAMES[STAGES] = {"load", "frame", "render", "encode", "write"};
+
+void ph_end_stage(stage_clock *clock, job_stage finished) {
+    const double now = seconds_now();
+    clock->times.seconds[finished] += now - clock->start;
+    clock->start = now;
+}
 
 void ph_write_stage_times(FILE *stream, const stage_times *times, size_t views) {
     double total = 0;

@@ -19,6 +19,14 @@ typedef struct stage_times {
     double seconds[STAGES];
 } stage_times;
 
+typedef struct stage_clock {
+    double start; /* of the present stage, by seconds_now */
+    stage_times times;
+} stage_clock;
+
+/* Counts the time since the last call as that stage's. */
+void ph_end_stage(stage_clock *clock, job_stage finished);
+
 /* A line for each stage and one for their total. */
 void ph_write_stage_times(FILE *stream, const stage_times *times, size_t views);
 

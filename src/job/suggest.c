@@ -46,6 +46,17 @@ void ph_suggestion_consider(suggestion *search, const char *known, size_t length
         *search = (suggestion){search->word, known, length, distance};
 }
 
+/* Steps to the start of the next choice, and gives its length, which is 0 after the last. */
+static size_t next_choice(const char **choices) {
+    *choices += strspn(*choices, "[|]");
+    return strcspn(*choices, "|]");
+}
+
+void ph_suggestion_consider_all(suggestion *search, const char *choices) {
+    for (size_t length; (length = next_choice(&choices)); choices += length)
+        ph_suggestion_consider(search, choices, length);
+}
+
 void ph_suggestion_report(const suggestion *search, const char *kind, const char *prefix,
                           const char *advice, phong_error *error) {
     if (search->nearest)
@@ -56,21 +67,27 @@ void ph_suggestion_report(const suggestion *search, const char *kind, const char
                      advice);
 }
 
+int ph_place_of_choice(const char *word, const char *choices) {
+    const size_t wanted = strlen(word);
+    int place = 0;
+    for (size_t length; (length = next_choice(&choices)); choices += length, place++)
+        if (length == wanted && strncmp(word, choices, length) == 0)
+            return place;
+    return -1;
+}
+
 phong_status ph_find_choice(const char *word, const char *choices, const char *kind, int *index,
                             phong_error *error) {
-    suggestion search = {word};
-    int place = 0;
-    for (const char *choice = choices; *choice; place++) {
-        const size_t length = strcspn(choice, "|");
-        if (strlen(word) == length && strncmp(word, choice, length) == 0) {
-            *index = place;
-            return PHONG_OK;
-        }
-        ph_suggestion_consider(&search, choice, length);
-        choice += length + (choice[length] == '|');
+    const int place = ph_place_of_choice(word, choices);
+    if (place >= 0) {
+        *index = place;
+        return PHONG_OK;
     }
+    const char *bare = choices + strspn(choices, "[");
     char advice[256];
-    (void)snprintf(advice, sizeof advice, "expected %s", choices);
+    (void)snprintf(advice, sizeof advice, "expected %.*s", (int)strcspn(bare, "]"), bare);
+    suggestion search = {word};
+    ph_suggestion_consider_all(&search, choices);
     ph_suggestion_report(&search, kind, "", advice, error);
     return PHONG_ERROR_ARGUMENT;
 }

@@ -1,10 +1,10 @@
 #include "job/text.h"
 
-#include <inttypes.h>
+#include "base/error.h"
+
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { REPLACEMENT_CHARACTER = 0xfffd };
 
 bool ph_locale_enter(plain_locale *self) {
     self->plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -47,8 +47,7 @@ void ph_write_numbers(FILE *stream, const double *numbers, size_t count) {
     }
 }
 
-/* Steps over one character. A byte that is not UTF-8 gives the replacement character. */
-static uint32_t next_character(const unsigned char **text) {
+uint32_t ph_next_character(const unsigned char **text) {
     static const uint32_t SMALLEST[] = {0, 0x80, 0x800, 0x10000};
     const unsigned char lead = *(*text)++;
     if (lead < 0x80)
@@ -70,32 +69,15 @@ static uint32_t next_character(const unsigned char **text) {
 bool ph_is_utf8(const char *text) {
     for (const unsigned char *next = (const unsigned char *)text; *next;) {
         const bool is_spelled_out = strncmp((const char *)next, "\xef\xbf\xbd", 3) == 0;
-        if (next_character(&next) == REPLACEMENT_CHARACTER && !is_spelled_out)
+        if (ph_next_character(&next) == REPLACEMENT_CHARACTER && !is_spelled_out)
             return false;
     }
     return true;
 }
 
-void ph_write_json_string(FILE *stream, const char *text) {
-    (void)fputc('"', stream);
-    for (const unsigned char *next = (const unsigned char *)text; *next;) {
-        const unsigned char *start = next;
-        const uint32_t code = next_character(&next);
-        if (code == '"' || code == '\\')
-            (void)fprintf(stream, "\\%c", *start);
-        else if (code < ' ' || (code >= 0x7f && code <= 0x9f) || code == REPLACEMENT_CHARACTER)
-            (void)fprintf(stream, "\\u%04" PRIx32, code);
-        else
-            (void)fwrite(start, 1, (size_t)(next - start), stream);
-    }
-    (void)fputc('"', stream);
-}
-
-void ph_write_json_names(FILE *stream, phong_names names) {
-    (void)fputc('[', stream);
-    for (size_t i = 0; i < names.count; i++) {
-        (void)fputs(i ? ", " : "", stream);
-        ph_write_json_string(stream, names.items[i]);
-    }
-    (void)fputc(']', stream);
+void ph_write_line(FILE *stream, const char *label, const char *text) {
+    char line[PATH_MAX];
+    (void)snprintf(line, sizeof line, "%s", text);
+    ph_make_printable(line);
+    (void)fprintf(stream, "%s%s\n", label, line);
 }

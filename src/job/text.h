@@ -1,4 +1,4 @@
-/* Text for programs to read: the same in every locale, and valid as JSON. */
+/* Text that is the same in every locale, and safe whatever bytes a name holds. */
 #ifndef PHONG_JOB_TEXT_H
 #define PHONG_JOB_TEXT_H
 
@@ -31,10 +31,13 @@ char *ph_text_close(memory_text *self);
 /* Between commas, each with the digits that give it back exactly. */
 void ph_write_numbers(FILE *stream, const double *numbers, size_t count);
 
+enum { REPLACEMENT_CHARACTER = 0xfffd };
+
+/* Steps over one character. A byte that is not UTF-8 gives the replacement character. */
+uint32_t ph_next_character(const unsigned char **text);
 bool ph_is_utf8(const char *text);
 
-/* In quotes. Bytes that are not UTF-8 become U+FFFD. */
-void ph_write_json_string(FILE *stream, const char *text);
-void ph_write_json_names(FILE *stream, phong_names names);
+/* Writes one line of text from anywhere, made harmless for a terminal, after a label. */
+void ph_write_line(FILE *stream, const char *label, const char *text);
 
 #endif

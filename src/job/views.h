@@ -22,8 +22,7 @@ typedef struct view_plan {
 phong_status ph_plan_views(const job_options *options, phong_scene *scene,
                            const char *relative_path, view_plan *plan, phong_error *error);
 
-/* The same for a scene that is normalised already, if the options ask. It leaves the scene alone.
- */
+/* The same, but the scene is left alone: it is normalised already, if the options ask. */
 phong_status ph_fit_views(const job_options *options, const phong_scene *scene,
                           const char *relative_path, view_plan *plan, phong_error *error);
 

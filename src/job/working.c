@@ -208,11 +208,12 @@ char *ph_working_text(const phong_pixel_working *working, const phong_scene *sce
     memory_text text;
     if (!ph_text_open(&text))
         return NULL;
-    outline out = {text.stream, json, true, .scene = phong_scene_describe(scene)};
+    json_writer writer = {text.stream};
+    outline out = {text.stream, json ? &writer : NULL, .scene = phong_scene_describe(scene)};
     const double size = dlength(dsub(out.scene.max, out.scene.min));
     out.length_decimals = (int)fmin(fmax(DECIMALS - (size > 0 ? floor(log10(size)) : 0), 0), 30);
-    (void)fputs(json ? "{" : "", text.stream);
+    ph_outline_open(&out, NULL, '{', NULL);
     write_working(&out, working, x, y);
-    (void)fputs(json ? "\n}\n" : "", text.stream);
+    ph_outline_close(&out, '}', false);
     return ph_text_close(&text);
 }

@@ -106,7 +106,7 @@ TEST(a_model_reports_its_warnings_inputs_and_outputs) {
     assert_int_equal(record.outputs.count, 7);
     assert_string_equal(record.outputs.items[4], "out/001_depth.png");
     assert_string_equal(record.outputs.items[6], "out/transforms.json");
-    ph_record_free(&record);
+    ph_job_record_free(&record);
 }
 
 TEST(a_decimal_comma_changes_nothing) {
@@ -115,14 +115,14 @@ TEST(a_decimal_comma_changes_nothing) {
     (void)shell(
         "localedef -c -f ./letters -i ./numbers ./comma"); /* it warns of all that is left out */
     assert_int_equal(setenv("LOCPATH", *state, 1), 0);
-    RUN("phong render @knot -s 8 --save-cameras nerfstudio -o saved/");
-    RUN("phong render @knot --cameras saved/transforms.json --save-cameras opencv -o plain/");
+    RUN("phong render @knot:12 -s 8 --save-cameras nerfstudio -o saved/");
+    RUN("phong render @knot:12 --cameras saved/transforms.json --save-cameras opencv -o plain/");
     assert_non_null(setlocale(LC_NUMERIC, "comma"));
     assert_string_equal(localeconv()->decimal_point, ",");
     job_record record =
         render_model(WORDS("cameras", "saved/transforms.json", "save-cameras", "opencv"),
-                     (model_task){"@knot", "", "local/"});
-    ph_record_free(&record);
+                     (model_task){"@knot:12", "", "local/"});
+    ph_job_record_free(&record);
     assert_non_null(setlocale(LC_NUMERIC, "C"));
     RUN("diff -r plain local");
 }

@@ -20,14 +20,14 @@ TEST(samples_set_the_levels_along_edges) {
 }
 
 TEST(colours_are_srgb_in_hex_and_linear_in_numbers) {
-    assert_int_equal(CORNER("@sphere"), 0);
-    assert_int_equal(CORNER("@sphere --background 1 --background transparent"), 0);
-    assert_int_equal(CORNER("@sphere --background '#12aB5c'"), 0x12ab5cff);
-    assert_int_equal(CORNER("@sphere --background '#1a5'"), 0x11aa55ff);
-    assert_int_equal(CORNER("@sphere --background white"), GREY(255));
-    assert_int_equal(CORNER("@sphere --background 0.2"), GREY(124));
-    assert_int_equal(CORNER("@sphere --background 0.2,0,1 --gamma none"), 0x3300ffff);
-    assert_int_equal(CORNER("@sphere --background 0.16 --gamma 2"), GREY(102));
+    assert_int_equal(CORNER("@sphere:8"), 0);
+    assert_int_equal(CORNER("@sphere:8 --background 1 --background transparent"), 0);
+    assert_int_equal(CORNER("@sphere:8 --background '#12aB5c'"), 0x12ab5cff);
+    assert_int_equal(CORNER("@sphere:8 --background '#1a5'"), 0x11aa55ff);
+    assert_int_equal(CORNER("@sphere:8 --background white"), GREY(255));
+    assert_int_equal(CORNER("@sphere:8 --background 0.2"), GREY(124));
+    assert_int_equal(CORNER("@sphere:8 --background 0.2,0,1 --gamma none"), 0x3300ffff);
+    assert_int_equal(CORNER("@sphere:8 --background 0.16 --gamma 2"), GREY(102));
 }
 
 TEST(shading_and_smoothing_change_the_picture) {
@@ -104,17 +104,17 @@ TEST(each_light_key_counts) {
 }
 
 TEST(rigs_and_lights_combine) {
-    assert_same_picture("@knot", "@knot --lights studio");
-    assert_other_picture("@knot", "@knot --lights fixed");
-    assert_other_picture("@knot", "@knot --lights head");
+    assert_same_picture("@knot:12", "@knot:12 --lights studio");
+    assert_other_picture("@knot:12", "@knot:12 --lights fixed");
+    assert_other_picture("@knot:12", "@knot:12 --lights head");
     assert_int_equal(CENTRE(MATTE "--lights none"), GREY(0));
 #define RED "--light 'directional direction=0,0,-1 color=1,0,0' "
     assert_int_equal(CENTRE(MATTE RED), 0xff0000ff);
     assert_int_equal(CENTRE(MATTE RED "--lights head"), CENTRE(MATTE "--lights head") | 0xff000000);
 
-    const outcome result = shell("phong render @knot -s 64 --lights file");
+    const outcome result = shell("phong render @knot:12 -s 64 --lights file");
     assert_refused(result, 0, "warning: --lights file");
-    assert_int_equal(compare_pictures(read_picture("knot.png"), render("@knot")).largest, 0);
+    assert_int_equal(compare_pictures(read_picture("knot.png"), render("@knot:12")).largest, 0);
 }
 
 TEST(the_textbook_preset_gives_way_in_any_order) {
@@ -123,9 +123,9 @@ TEST(the_textbook_preset_gives_way_in_any_order) {
                         TORUS " intensity=1 attenuation=1,0,0' --gamma none --samples 1 "
                               "--background 0 --normals uniform --crease 180 --quads split "
                               "--mtl literal --ambient 0");
-    assert_int_equal(CORNER("@sphere --background 0.2 --preset textbook"), GREY(51));
-    assert_int_equal(CORNER("@sphere --preset textbook --background 0.2"), GREY(51));
-    assert_int_equal(CORNER("@sphere --background transparent --preset textbook"), 0);
+    assert_int_equal(CORNER("@sphere:8 --background 0.2 --preset textbook"), GREY(51));
+    assert_int_equal(CORNER("@sphere:8 --preset textbook --background 0.2"), GREY(51));
+    assert_int_equal(CORNER("@sphere:8 --background transparent --preset textbook"), 0);
     assert_int_equal(CENTRE(POINT "intensity=0.4' --preset textbook"), GREY(102));
     assert_int_equal(CENTRE(POINT "attenuation=5,0,0' --preset textbook"), GREY(51));
 }
@@ -136,6 +136,7 @@ TEST(stats_name_the_stages_threads_and_instruction_set) {
     assert_contains(result.err, "threads 3, isa scalar, device cpu\nload ");
     assert_contains(result.err, " ms\nrender ");
     assert_contains(result.err, " ms\nencode ");
+    assert_contains(shell("phong explain @cube -s 8 --stats").err, " ms\nencode ");
 }
 
 #define WITH_SQUARE(test) cmocka_unit_test_setup_teardown(test, enter_with_square, leave_folder)

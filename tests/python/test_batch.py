@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
+import trimesh
 from distributed import Client, LocalCluster
 
 import phong
@@ -135,3 +136,10 @@ def test_a_dask_cluster_survives_a_killed_worker():
     command("batch", "in", "-o", "theirs", "-s", 128, "--views", 8)
     assert files("ours") == files("theirs")
     assert records("ours") == records("theirs")
+
+
+def test_an_executor_takes_gltf_with_the_usual_crease_spelled_out():
+    trimesh.creation.box().export("box.glb")
+    with ThreadPoolExecutor(1) as executor:
+        assert phong.batch("box.glb", "out", executor=executor, size=8, crease=40).drawn == 1
+    assert phong.batch("box.glb", "out", size=8, crease=40).up_to_date == 1

@@ -179,3 +179,37 @@ def test_options_that_only_look_the_same_are_not_confused():
     first = phong.render(scene, size=16, eye=eye)
     eye[0] = 9
     assert (phong.render(scene, size=16, eye=eye) != first).any()
+
+
+def test_values_that_change_from_call_to_call_all_count():
+    scene = phong.load("@knot")
+    for step in range(4):
+        options = {
+            "azimuth": 40 * step,
+            "elevation": [10.0] * (1 + step // 2),
+            "color": np.array([0.2 * step, 0.5, 0.1]),
+            "light": phong.Light("point", position=(3, step, 3)),
+            "material": {"shininess": 1 + 9 * step},
+        }
+        anew = phong.render("@knot", size=24, **options)
+        assert np.array_equal(phong.render(scene, size=24, **options), anew)
+    phong.render(scene, size=24, elevation=0)
+    with pytest.raises(phong.ArgumentError, match="elevation"):
+        phong.render(scene, size=24, elevation=91)
+
+
+def test_a_mesh_takes_a_presets_normals_whatever_was_drawn_before():
+    vertices, faces = ball(4, bump=0.3)
+    textbook = phong.Mesh(vertices, faces, preset="textbook")
+    mesh = phong.Mesh(vertices, faces)
+    phong.render(mesh, size=33)
+    plain = phong.render(phong.Scene(mesh), size=33, preset="textbook")
+    for _ in range(2):
+        expected = phong.render(textbook, size=33, preset="textbook")
+    assert not np.array_equal(plain, expected)
+    assert np.array_equal(phong.render(mesh, size=33, preset="textbook"), expected)
+
+
+def test_an_animation_takes_its_format_from_the_option():
+    phong.render("@cube", size=8, views=2).save("spin.bin", format="gif")
+    assert Path("spin.bin").read_bytes().startswith(b"GIF89a")

@@ -126,6 +126,30 @@ def test_a_handler_that_raises_nothing_leaves_the_picture_whole():
     assert process.communicate(timeout=120)[0] == "True True\n"
 
 
+@pytest.mark.parametrize("raises", [True, False])
+def test_ctrl_c_stops_saving_an_animation_unless_its_handler_raises_nothing(raises):
+    process = start_python(f"""
+        import os, pathlib, signal, threading, numpy, phong
+        noise = numpy.random.default_rng(1).integers(0, 256, (64, 64, 64, 4), "u1")
+        frames = numpy.tile(noise, ({100 if raises else 2}, 1, 1, 1)).view(phong.Image)
+        def is_writing():
+            links = map(os.path.realpath, pathlib.Path("/proc/self/fd").iterdir())
+            return any(link.startswith(os.getcwd() + "/") for link in links)
+        def interrupt():
+            while not is_writing() and not os.path.exists("a.webp"):
+                pass
+            os.kill(os.getpid(), signal.SIGINT)
+        signal.signal(signal.SIGINT, {"signal.default_int_handler" if raises else "lambda *_: 0"})
+        threading.Thread(target=interrupt).start()
+        try:
+            frames.save("a.webp")
+        except KeyboardInterrupt:
+            pass
+        print(os.listdir())
+    """)
+    assert process.communicate(timeout=120)[0] == ("[]\n" if raises else "['a.webp']\n")
+
+
 def test_a_daemon_thread_may_be_drawing_at_exit():
     process = start_python("""
         import threading, phong
