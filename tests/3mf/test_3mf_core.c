@@ -43,6 +43,35 @@ TEST(utf16) {
     assert_like(PACKAGE({ROOT, wide, sizeof wide}), ROW(GREY));
 }
 
+/* Each line has a triangle, amid tags that do not count. Some line is cut at each kind of place. */
+static const char *write_long_model(int lines, const char *ending) {
+    char *model;
+    size_t size;
+    FILE *text = open_memstream(&model, &size);
+    print_to(text, "<!--%*s--><c:model><resources><object id='1'><mesh>" VERTICES "<triangles>\n",
+             100000, "<model>");
+    for (int i = 0; i < lines; i++)
+        print_to(text,
+                 "<triangle v1='0' v2='2' v3='1' note='<a>'></triangle>%*s<!-- <triangle/> -->"
+                 "<![CDATA[</triangles>]]><?note <triangle/> ?><x><triangle/></x>\n",
+                 i % 37, "");
+    print_to(text, "%s</triangles></mesh></object></resources><build>" ITEM "</build></c:model>",
+             ending);
+    close_file(text);
+    const char *path = write_model(model);
+    free(model);
+    return path;
+}
+
+TEST(long_xml_keeps_its_elements_and_lines) {
+    phong_scene *scene = load_with(write_long_model(20000, ""), NULL);
+    assert_int_equal(phong_scene_describe(scene).triangles, 20000);
+    phong_scene_destroy(scene);
+    assert_refused(write_long_model(5000, "<triangle/>"),
+                   "a.3mf: " ROOT ":5002: <triangle> has no v1");
+    assert_refused(write_long_model(5000, "</vertices>"), "a.3mf: " ROOT ":5002: mismatched tag");
+}
+
 TEST(components_stay_instances) {
     const char *path = write_model(
         MODEL(OBJECT(1, MESH) COMPONENTS(2, "<component objectid='1'" SHIFT(2) "/>")
@@ -120,6 +149,7 @@ int main(void) {
         cmocka_unit_test(the_relationship_names_the_root),
         cmocka_unit_test(forms_of_xml_and_numbers),
         cmocka_unit_test(utf16),
+        cmocka_unit_test(long_xml_keeps_its_elements_and_lines),
         cmocka_unit_test(components_stay_instances),
         cmocka_unit_test(a_mirror_applies_after_its_component),
         cmocka_unit_test(parts_take_the_unit_of_the_root),

@@ -195,7 +195,7 @@ void ph_part_read(model_part *part, package *zip, int thread) {
     part->error.status = ph_xml_read(&xml, part->entry, thread);
     if (part->error.status == PHONG_OK && part->unit == 0)
         ph_set_error(&part->error, PHONG_ERROR_FORMAT, "%s: %s holds no model",
-                     xml.stream.file_name, xml.stream.name);
+                     zip->load->file.name, zip->names.items[part->entry]);
 }
 
 void ph_object_free_geometry(object *owner) {

@@ -1,1 +1,2 @@
-list(APPEND packages libzip expat libcjson)
+list(APPEND packages libzip pugixml libcjson)
+list(APPEND extra_sources src/formats/3mf/parser.cpp) # the glTF reader has enabled C++

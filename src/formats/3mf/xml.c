@@ -2,21 +2,9 @@
 
 #include "formats/number.h"
 
-#include <expat.h>
-#include <stdarg.h>
 #include <stdio.h>
 
-enum { MIN_STEP = 1 << 16, MAX_STEP = 1 << 28, MAX_NUMBERS_LENGTH = 4096 };
-
-void ph_xml_complain(xml_reader *xml, phong_status status, const char *format, ...) {
-    char cause[sizeof xml->error->message];
-    va_list rest;
-    va_start(rest, format);
-    (void)vsnprintf(cause, sizeof cause, format, rest);
-    va_end(rest);
-    ph_set_error(xml->error, status, "%s: %.200s:%lu: %s", xml->stream.file_name, xml->stream.name,
-                 (unsigned long)XML_GetCurrentLineNumber(xml->parser), cause);
-}
+enum { MAX_NUMBERS_LENGTH = 4096 };
 
 /* Names are short, and this is faster than a call of strchr and one of strcmp. */
 static inline bool has_local_name(const char *name, const char *wanted) {
@@ -33,87 +21,25 @@ static inline bool has_local_name(const char *name, const char *wanted) {
     }
 }
 
-static void stop_on_failure(xml_reader *xml, phong_status status) {
-    xml->status = status;
-    if (status != PHONG_OK)
-        (void)XML_StopParser(xml->parser, XML_FALSE);
-}
-
-static phong_status enter(xml_reader *xml, const char *name) {
-    if (xml->depth == MAX_XML_DEPTH)
-        return XML_FAIL(xml, PHONG_ERROR_LIMIT, "past the limit of %d nested elements",
-                        MAX_XML_DEPTH);
+static phong_status enter(void *context, const struct xml_element *element) {
+    xml_reader *xml = context;
     const xml_rule *rule = xml->rules;
-    while (rule->name &&
-           (rule->parent != xml->states[xml->depth] || !has_local_name(name, rule->name)))
+    while (rule->name && (rule->parent != xml->states[element->depth] ||
+                          !has_local_name(element->name, rule->name)))
         rule++;
-    xml->states[++xml->depth] = rule->name ? rule->state : XML_LEAF;
+    xml->states[element->depth + 1] = rule->name ? rule->state : XML_LEAF;
     xml->element = rule->name;
+    xml->attributes = element->attributes;
     return rule->start ? rule->start(xml) : PHONG_OK;
 }
 
-static void on_start(void *context, const char *name, const char **attributes) {
-    xml_reader *xml = context;
-    xml->attributes = attributes;
-    stop_on_failure(xml, enter(xml, name));
-}
-
-static void on_end(void *context, const char *name) {
-    (void)name;
-    xml_reader *xml = context;
-    xml->finished = --xml->depth == 0;
-}
-
-/* 3MF forbids them, because their entities can expand without bound. */
-static void on_doctype(void *context, const char *name, const char *system, const char *public,
-                       int has_subset) {
-    (void)name, (void)system, (void)public, (void)has_subset;
-    stop_on_failure(context, XML_FAIL(context, PHONG_ERROR_FORMAT, "3MF allows no DOCTYPE"));
-}
-
-static phong_status parse_buffer(xml_reader *xml, size_t size) {
-    if (XML_ParseBuffer(xml->parser, (int)size, size == 0) == XML_STATUS_OK)
-        return PHONG_OK;
-    if (xml->status != PHONG_OK || xml->finished) /* padding after the end does no harm */
-        return xml->status;
-    const enum XML_Error code = XML_GetErrorCode(xml->parser);
-    NEED(code != XML_ERROR_NO_MEMORY);
-    return XML_FAIL(xml, PHONG_ERROR_FORMAT, "%s",
-                    size == 0 ? "the XML is cut short" : XML_ErrorString(code));
-}
-
-static phong_status parse_stream(xml_reader *xml) {
-    XML_SetUserData(xml->parser, xml);
-    XML_SetElementHandler(xml->parser, on_start, on_end);
-    XML_SetStartDoctypeDeclHandler(xml->parser, on_doctype);
-    size_t got = 1;
-    for (XML_Index fed = 0; got > 0 && !xml->finished; fed += (XML_Index)got) {
-        /* Expat scans an unfinished tag again at each step, so steps grow with it. */
-        const XML_Index unfinished = fed - XML_GetCurrentByteIndex(xml->parser);
-        const int step = (int)MIN(MAX(unfinished, MIN_STEP), MAX_STEP);
-        void *buffer = XML_GetBuffer(xml->parser, step);
-        NEED(buffer);
-        TRY(ph_entry_read(&xml->stream, buffer, (size_t)step, &got));
-        TRY(parse_buffer(xml, got));
-    }
-    for (char rest[4096]; got > 0;) /* the checksum comes last */
-        TRY(ph_entry_read(&xml->stream, rest, sizeof rest, &got));
-    return PHONG_OK;
-}
-
 phong_status ph_xml_read(xml_reader *xml, uint32_t entry, int thread) {
-    phong_status status = ph_entry_open(xml->zip, entry, thread, &xml->stream, xml->error);
-    if (status == PHONG_OK) {
-        xml->parser = XML_ParserCreate(NULL);
-        status = xml->parser ? parse_stream(xml) : PHONG_ERROR_MEMORY;
-        XML_ParserFree(xml->parser);
-    }
-    ph_entry_close(&xml->stream);
-    return status;
+    xml->window = (xml_window){enter, xml};
+    return ph_window_read(&xml->window, xml->zip, entry, thread, xml->error);
 }
 
 const char *ph_xml_text(const xml_reader *xml, const char *name) {
-    for (const char **pair = xml->attributes; *pair; pair += 2)
+    for (const char *const *pair = xml->attributes; *pair; pair += 2)
         if (has_local_name(pair[0], name))
             return pair[1];
     return "";

@@ -3,9 +3,9 @@
 #ifndef PHONG_FORMATS_3MF_XML_H
 #define PHONG_FORMATS_3MF_XML_H
 
-#include "formats/3mf/package.h"
+#include "formats/3mf/window.h"
 
-enum { XML_TOP = 0, XML_LEAF = -1, MAX_XML_DEPTH = 100 };
+enum { XML_TOP = 0, XML_LEAF = -1 };
 
 typedef struct xml_reader xml_reader;
 
@@ -22,22 +22,17 @@ struct xml_reader {
     void *context;
     phong_error *error;
 
-    const char *element;     /* the one that is starting */
-    const char **attributes; /* its names and values in turn, and then NULL */
+    const char *element;           /* the one that is starting */
+    const char *const *attributes; /* its names and values in turn, and then NULL */
 
-    entry_stream stream;
-    struct XML_ParserStruct *parser;
-    phong_status status;
-    int depth, states[MAX_XML_DEPTH + 1];
-    bool finished;
+    xml_window window;
+    int states[MAX_XML_DEPTH + 1]; /* by depth */
 };
 
 /* The caller sets the reader's first four fields, and zeroes the rest. */
 phong_status ph_xml_read(xml_reader *xml, uint32_t entry, int thread);
 
-/* The message starts with the file, the entry and the line. */
-#define XML_FAIL(xml, status, ...) (ph_xml_complain(xml, status, __VA_ARGS__), (status))
-PRINTF_LIKE(3) void ph_xml_complain(xml_reader *xml, phong_status status, const char *format, ...);
+#define XML_FAIL(xml, ...) WINDOW_FAIL(&(xml)->window, __VA_ARGS__)
 
 /* An attribute of the present element; empty if it is absent. */
 const char *ph_xml_text(const xml_reader *xml, const char *name);
