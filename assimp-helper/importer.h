@@ -55,7 +55,7 @@ wire_name ph_name_of(const char *text);
 
 bool ph_is_cut_short(wire_format format, word bytes);
 bool ph_3ds_has_smoothing_groups(word bytes);
-/* Drops the blanks on both sides of each tag, and returns the new size. */
+/* Drops the blanks on both sides of each tag, and returns the new size. A NUL follows the bytes. */
 size_t ph_trim_xml(char *bytes, size_t size);
 
 /* ---- The rest ---- */

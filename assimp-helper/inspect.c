@@ -74,16 +74,20 @@ bool ph_3ds_has_smoothing_groups(word bytes) {
     return false;
 }
 
-static bool is_xml_blank(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
-
 /* Assimp refuses a colour that starts with a blank, and misreads such an axis or file name. */
 size_t ph_trim_xml(char *bytes, size_t size) {
+    static const char BLANKS[] = " \t\n\r";
     size_t kept = 0;
-    for (size_t i = 0; i < size; i++) {
-        while (bytes[i] == '<' && kept > 0 && is_xml_blank(bytes[kept - 1]))
+    for (size_t at = 0; at < size; bytes[kept++] = bytes[at++]) {
+        if (kept == 0 || bytes[kept - 1] == '>')
+            at += strspn(bytes + at, BLANKS);
+        const size_t length = strcspn(bytes + at, "<>");
+        memmove(bytes + kept, bytes + at, length);
+        kept += length, at += length;
+        if (at == size)
+            break;
+        while (bytes[at] == '<' && kept > 0 && memchr(BLANKS, bytes[kept - 1], strlen(BLANKS)))
             kept--;
-        if (!is_xml_blank(bytes[i]) || (kept > 0 && bytes[kept - 1] != '>'))
-            bytes[kept++] = bytes[i];
     }
     return kept;
 }

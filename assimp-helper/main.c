@@ -47,9 +47,10 @@ int main(void) {
     wire_request request;
     ph_receive(&request, sizeof request);
     confine(&request);
-    char *bytes = ph_alloc(request.size, 1);
+    char *bytes = ph_alloc(request.size + 1, 1);
     require(bytes && request.format < WIRE_FORMATS);
     ph_receive(bytes, request.size);
+    bytes[request.size] = 0;
 
     model source = {(wire_format)request.format, {bytes, request.size}};
     if (ph_is_cut_short(source.format, source.bytes))

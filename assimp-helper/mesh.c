@@ -1,9 +1,16 @@
 /* Sends a mesh, with its polygons whole. */
 #include "importer.h"
 
-static void send_vectors(const struct aiVector3D *vectors, size_t count, size_t components) {
+/* The first few components of each of some vectors or colours, which have stride in all. */
+static void send_floats(const void *vectors, size_t count, size_t components, size_t stride) {
+    const ai_real *from = vectors;
+    float *floats = ph_alloc(count, components * sizeof *floats);
+    require(floats);
     for (size_t i = 0; i < count; i++)
-        ph_send((float[]){vectors[i].x, vectors[i].y, vectors[i].z}, components * sizeof(float));
+        for (size_t k = 0; k < components; k++)
+            floats[i * components + k] = from[i * stride + k];
+    ph_send(floats, count * components * sizeof *floats);
+    free(floats);
 }
 
 /* Game artists leave a black set behind, as a mask for shaders. */
@@ -16,28 +23,31 @@ static bool has_colors(const struct aiMesh *mesh) {
 }
 
 static void send_vertices(const struct aiMesh *mesh, const wire_mesh *outline) {
-    send_vectors(mesh->mVertices, mesh->mNumVertices, 3);
+    const size_t count = mesh->mNumVertices;
+    send_floats(mesh->mVertices, count, 3, 3);
     if (outline->has_normals)
-        send_vectors(mesh->mNormals, mesh->mNumVertices, 3);
-    for (size_t i = 0; outline->has_colors && i < mesh->mNumVertices; i++) {
-        const struct aiColor4D *color = &mesh->mColors[0][i];
-        ph_send((float[]){color->r, color->g, color->b}, sizeof(float[3]));
-    }
+        send_floats(mesh->mNormals, count, 3, 3);
+    if (outline->has_colors)
+        send_floats(mesh->mColors[0], count, 3, 4);
     for (size_t set = 0; set < outline->uv_sets; set++)
-        send_vectors(mesh->mTextureCoords[mesh->mTextureCoords[set] ? set : 0], mesh->mNumVertices,
-                     2);
+        send_floats(mesh->mTextureCoords[mesh->mTextureCoords[set] ? set : 0], count, 2, 3);
 }
 
-static void send_faces(const struct aiMesh *mesh) {
-    uint32_t start = 0;
-    ph_send(&start, sizeof start);
-    for (size_t i = 0; i < mesh->mNumFaces; i++) {
-        start += mesh->mFaces[i].mNumIndices;
-        if (mesh->mFaces[i].mNumIndices > 0)
-            ph_send(&start, sizeof start);
+static void send_faces(const struct aiMesh *mesh, const wire_mesh *outline) {
+    const size_t count = (size_t)outline->faces + 1 + outline->corners;
+    uint32_t *starts = ph_alloc(count, sizeof *starts);
+    require(starts);
+    uint32_t *corners = starts + outline->faces + 1, listed = 0;
+    starts[0] = 0;
+    for (size_t i = 0, kept = 0; i < mesh->mNumFaces; i++) {
+        const struct aiFace *face = &mesh->mFaces[i];
+        for (size_t k = 0; k < face->mNumIndices; k++)
+            corners[listed++] = face->mIndices[k];
+        if (face->mNumIndices > 0)
+            starts[++kept] = listed;
     }
-    for (size_t i = 0; i < mesh->mNumFaces; i++)
-        ph_send(mesh->mFaces[i].mIndices, mesh->mFaces[i].mNumIndices * sizeof(uint32_t));
+    ph_send(starts, count * sizeof *starts);
+    free(starts);
 }
 
 uint32_t ph_send_mesh(model *source, const struct aiMesh *mesh) {
@@ -57,6 +67,6 @@ uint32_t ph_send_mesh(model *source, const struct aiMesh *mesh) {
     }
     ph_send_record(RECORD_MESH, &outline, sizeof outline);
     send_vertices(mesh, &outline);
-    send_faces(mesh);
+    send_faces(mesh, &outline);
     return ++source->meshes_sent;
 }

@@ -40,6 +40,19 @@ static const struct {
     [IMAGE_GIF] = {"GIF", ".gif", "", true, PHONG_MAX_SIZE, ph_encode_gif},
 };
 
+bool ph_is_opaque(const phong_image *image) {
+    uint32_t common = UINT32_MAX;
+    const uint8_t *alpha = (const uint8_t *)&common + 3;
+    for (size_t y = 0; y < (size_t)image->height && *alpha == UINT8_MAX; y++) {
+        const uint8_t *row = image_row(image, y);
+        uint32_t in_row = UINT32_MAX, pixel;
+        for (size_t x = 0; x < (size_t)image->width; x++, in_row &= pixel)
+            memcpy(&pixel, row + 4 * x, 4);
+        common &= in_row;
+    }
+    return *alpha == UINT8_MAX;
+}
+
 const char *ph_path_extension(const char *path) {
     const char *name = basename(path), *dot = strrchr(name, '.');
     return dot && dot != name ? dot : name + strlen(name);

@@ -40,6 +40,8 @@ typedef struct image_encoding {
     png_channels channels;
 } image_encoding;
 
+bool ph_is_opaque(const phong_image *image);
+
 /* The extension of the path's last name, from its dot; the path's end if there is none. */
 const char *ph_path_extension(const char *path);
 

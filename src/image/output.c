@@ -55,14 +55,14 @@ bool ph_follow_links(const char *path, char target[PATH_MAX]) {
     return false;
 }
 
-bool ph_is_standard_output(const char *path) {
+static bool is_standard_output(const char *path) {
     return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
 }
 
 bool ph_is_stream(const char *path) {
     struct stat status;
     char target[PATH_MAX];
-    if (ph_is_standard_output(path))
+    if (is_standard_output(path))
         return true;
     if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
         return false;
@@ -118,7 +118,7 @@ static int open_replacement(output_file *output, const char *path) {
 }
 
 static int open_stream(const char *path) {
-    if (ph_is_standard_output(path))
+    if (is_standard_output(path))
         return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     return open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
 }
@@ -179,8 +179,8 @@ static bool close_descriptor(output_file *output) {
  * name to start from. */
 static bool put_in_place(output_file *output) {
     if (!output->temporary[0] && link_unnamed(output, output->target)) {
-        memcpy(output->temporary, output->target,
-               strlen(output->target) + 1); /* to go if closing fails */
+        /* Under this name it is removed again if closing fails. */
+        memcpy(output->temporary, output->target, strlen(output->target) + 1);
         return close_descriptor(output);
     }
     if (!output->temporary[0] && !(choose_temporary_name(output, output->temporary) &&

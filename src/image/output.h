@@ -16,9 +16,6 @@ typedef struct output_file {
     char temporary[PATH_MAX]; /* its name until then, if it has one */
 } output_file;
 
-/* "-" and "/dev/stdout". */
-bool ph_is_standard_output(const char *path);
-
 /* Whether the path is standard output, a device, a pipe or an open descriptor. */
 bool ph_is_stream(const char *path);
 

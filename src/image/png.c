@@ -15,7 +15,7 @@ enum {
     COLOR_RGBA = 6,
     STRIP_BYTES = 1 << 17, /* small enough to stay in cache between filter and deflate */
     CHUNK_BYTES = 1 << 30,
-    SMALL_LEVEL = 9,
+    SMALL_LEVEL = 7, /* 9 takes three times as long, to save one byte in fifty */
     ADLER_MODULUS = 65521
 };
 
@@ -34,19 +34,6 @@ typedef struct png_rows {
     png_channels channels;
     size_t count, bytes_each; /* a row starts with the number of its filter */
 } png_rows;
-
-static bool is_opaque(const phong_image *image) {
-    uint32_t common = UINT32_MAX;
-    const uint8_t *alpha = (const uint8_t *)&common + 3;
-    for (size_t y = 0; y < (size_t)image->height && *alpha == UINT8_MAX; y++) {
-        const uint8_t *row = image_row(image, y);
-        uint32_t in_row = UINT32_MAX, pixel;
-        for (size_t x = 0; x < (size_t)image->width; x++, in_row &= pixel)
-            memcpy(&pixel, row + 4 * x, 4);
-        common &= in_row;
-    }
-    return *alpha == UINT8_MAX;
-}
 
 /* Rows are filtered as RGBA and then packed, which takes spare room after the last. */
 static size_t filter_room(const png_rows *rows, size_t count) {
@@ -220,7 +207,7 @@ phong_status ph_encode_png(const phong_image *image, const image_encoding *encod
                            byte_buffer *file, phong_error *error) {
     png_channels channels = encoding->channels;
     if (channels == PNG_FEWEST)
-        channels = is_opaque(image) ? PNG_RGB : PNG_RGBA;
+        channels = ph_is_opaque(image) ? PNG_RGB : PNG_RGBA;
     const png_rows rows = {image, channels, (size_t)image->height,
                            1 + LAYOUTS[channels].file_bytes * (size_t)image->width};
     byte_buffer zlib = {0};

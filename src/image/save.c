@@ -23,7 +23,7 @@ static phong_status encode_over_white(const phong_image *image, const image_enco
 static phong_status write_image(const phong_image *image, const image_encoding *encoding,
                                 pool *workers, output_file *output, byte_buffer *file,
                                 phong_error *error) {
-    TRY(ph_format_has_alpha(encoding->format)
+    TRY(ph_format_has_alpha(encoding->format) || ph_is_opaque(image)
             ? ph_encode_image(image, encoding, workers, file, error)
             : encode_over_white(image, encoding, workers, file, error));
     TRY(ph_output_write(output, file->data, file->size, error));

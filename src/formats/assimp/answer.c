@@ -83,7 +83,6 @@ static phong_status read_material(answer *so_far) {
     const float shininess = amount_of(stated.shininess);
     phong_material material = {
         .diffuse = color_of(&stated, stated.diffuse, 1),
-
         .specular = color_of(&stated, stated.specular, imported_specular_scale(shininess)),
         .emissive = color_of(&stated, stated.emissive, 1),
         .shininess = shininess,

@@ -11,9 +11,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Assimp allocates for each token and face, and would spend a fifth of its time in page faults. */
+#define HEAP_SETTING "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000"
+
 enum { SEND_STEP = 1 << 16 };
 
-/* The program needs nothing of the environment but the way to its libraries. */
+/* The program needs nothing of the caller's environment but the way to its libraries. */
 static char *library_path_setting(void) {
     for (char **setting = environ; setting && *setting; setting++)
         if (word_starts(word_of(*setting), "ld_library_path="))
@@ -24,8 +27,9 @@ static char *library_path_setting(void) {
 /* These two return an error number. */
 static int spawn_with(posix_spawn_file_actions_t *actions, const char *program, int socket,
                       pid_t *process) {
-    char name[] = HELPER_NAME;
-    char *const arguments[] = {name, NULL}, *const environment[] = {library_path_setting(), NULL};
+    char name[] = HELPER_NAME, heap[] = HEAP_SETTING;
+    char *const arguments[] = {name, NULL}, *const environment[] = {heap, library_path_setting(),
+                                                                    NULL};
     if (posix_spawn_file_actions_adddup2(actions, socket, STDIN_FILENO) ||
         posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) ||
         posix_spawn_file_actions_adddup2(actions, STDOUT_FILENO, STDERR_FILENO))
