@@ -23,7 +23,7 @@ const command_text PH_COMMANDS[COMMAND_COUNT] = {
 const char PH_ABOUT_MODELS[] =
     "A model is a glTF, GLB, OBJ, STL, PLY, OFF, 3MF, FBX, DAE or 3DS file, - for standard input,\n"
     "or one of @sphere, @torus, @cube, @knot and @plane; @sphere:8 sets the number of segments.\n"
-    "Of an option's choices, the first is the default.\n";
+    "Of an option's choices, the first is the default, or in [...] what no value means.\n";
 
 const char PH_ABOUT_COLORS[] =
     "A COLOR is '#rrggbb' in sRGB, or R,G,B or one grey number in linear light.\n";

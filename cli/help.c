@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { HELP_COLUMN = 34, SUMMARY_COLUMN = 53 };
+enum { HELP_COLUMN = 34, SUMMARY_COLUMN = 57 };
 
 static void print_setting(const char *before, const setting *self, const char *between) {
     int width = printf("  %s%s", before, self->name);

@@ -36,7 +36,8 @@ int main(void) {
                                 {SIZE, SIZE, .camera = &camera},
                                 {SIZE, SIZE, .samples = 1, .shading = PHONG_FLAT, .camera = &camera,
                                  .background = &(phong_color){1, 1, 1}, .lights = &lamp,
-                                 .light_count = 1}};
+                                 .light_count = 1},
+                                {SIZE, SIZE}};
     for (size_t i = 0; i < COUNT_OF(views); i++)
         printf("%f\n", time_calls(renderer, scene, &views[i],
                                   &(phong_passes){.color = {pixels, SIZE, SIZE},

@@ -1,5 +1,6 @@
 """What Python adds to a call and to a start."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -19,6 +20,7 @@ def calls() -> dict[str, Callable[[], object]]:
     """The same as those of calls.c."""
     scene, renderer = phong.load("@cube"), phong.Renderer(threads=1)
     camera, lamp = phong.Camera((3, 4, 5)), phong.Light("point", position=(2, 3, 4))
+    angles = itertools.count(35, 1e-9)
     return {
         "`phong.render`, framed": lambda: phong.render(scene, size=32, threads=1),
         "a renderer and a camera": lambda: renderer.render(scene, camera=camera, size=32),
@@ -32,6 +34,7 @@ def calls() -> dict[str, Callable[[], object]]:
             background=1,
             light=lamp,
         ),
+        "a new azimuth at each call": lambda: renderer.render(scene, size=32, azimuth=next(angles)),
     }
 
 

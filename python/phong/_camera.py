@@ -79,6 +79,13 @@ class Camera:
         _core.check_camera(self._fields)
 
     @classmethod
+    def look_at(
+        cls, eye: ArrayLike, target: ArrayLike = (0, 0, 0), up: ArrayLike | None = None, **lens: Any
+    ) -> Self:
+        """The same as the constructor."""
+        return cls(eye, target, up, **lens)
+
+    @classmethod
     def from_pose(
         cls, pose: ArrayLike, axes: Literal["opengl", "opencv"] = "opengl", **lens: Any
     ) -> Self:

@@ -97,7 +97,9 @@ def text(name: str, value: Option, between: str = ",") -> str:
     if type(value) is int or type(value) is float:
         return repr(value)
     if isinstance(value, (tuple, list, range)):
-        return between.join([text(name, item) for item in value])
+        return between.join(
+            [repr(item) if type(item) is float else text(name, item) for item in value]
+        )
     if isinstance(value, Keyed):
         return value._as_option()
     if isinstance(value, (dict, Mapping)):

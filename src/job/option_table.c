@@ -16,7 +16,7 @@ enum {
     ALL = DRAWING | INFO
 };
 
-/* Where there are choices, the first is the default. */
+/* Of choices, the first is the default, or in brackets what no value means. */
 /* clang-format off */
 const job_option PH_OPTIONS[] = {
     {{"output", "FILE", "default: the model's name, here; - is standard output; a folder for batch",

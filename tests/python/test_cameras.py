@@ -32,7 +32,7 @@ def test_poses_in_either_axes_agree():
     assert phong.Camera.opencv(K, R, T, size=SIZE).pose == pytest.approx(opengl)
     assert phong.Camera.from_pose(opengl[:3], fov=40).pose == pytest.approx(opengl)
     assert phong.Camera.from_pose(to_world, "opencv").pose == pytest.approx(opengl)
-    assert phong.Camera((0, 0, 5), fov=90, size=100).K[0] == pytest.approx([50, 0, 49.5])
+    assert phong.Camera.look_at((0, 0, 5), fov=90, size=100).K[0] == pytest.approx([50, 0, 49.5])
 
 
 def test_fitted_cameras_draw_the_same_again():
