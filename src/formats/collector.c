@@ -147,6 +147,7 @@ phong_status ph_collector_finish(mesh_collector *mesh, mesh_source *source) {
     source->color_count = mesh->vertex_colors.values.count / 3;
     source->colors = TAKE(mesh->vertex_colors.values);
     source->colors_encoded = true;
+    source->was_soup = mesh->was_soup;
     source->face_count = mesh->face_count;
     source->face_size = mesh->face_size;
     source->face_starts = TAKE(mesh->face_starts);

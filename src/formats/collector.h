@@ -13,7 +13,8 @@ typedef struct color_list {
 
 typedef struct mesh_collector {
     size_t position_count;
-    bool narrow; /* the positions are floats */
+    bool narrow;   /* the positions are floats */
+    bool was_soup; /* as in mesh_source */
     double_list positions;
     float_list float_positions, normals, uvs;
     color_list vertex_colors, face_colors; /* a face's colour hides those of its vertices */

@@ -4,6 +4,7 @@
 #include "formats/number.h"
 #include "formats/readers.h"
 #include "formats/rows.h"
+#include "kernel/geometry.h"
 
 /* Three properties of one element, or NULL unless all are there. */
 typedef struct triple {
@@ -110,10 +111,11 @@ static phong_status make_room(const ply_reader *reader, ply_encoding encoding) {
     mesh->narrow = encoding != PLY_ASCII; /* text often has more digits than its type */
     for (size_t i = 0; i < 3; i++)
         mesh->narrow &= reader->position.parts[i]->type == PLY_FLOAT32;
-    NEED(MAKE_ROOM(mesh->float_positions, mesh->narrow ? 3 * vertices : 0) &&
-         MAKE_ROOM(mesh->normals, reader->normal.parts[0] ? 3 * vertices : 0) &&
-         MAKE_ROOM(mesh->vertex_colors.values, reader->vertex_color.parts[0] ? 3 * vertices : 0) &&
-         MAKE_ROOM(mesh->corners, 3 * faces));
+    const size_t floats = 3 * vertices + RECORD_PADDING;
+    NEED(MAKE_ROOM(mesh->float_positions, mesh->narrow ? floats : 0) &&
+         MAKE_ROOM(mesh->normals, reader->normal.parts[0] ? floats : 0) &&
+         MAKE_ROOM(mesh->vertex_colors.values, reader->vertex_color.parts[0] ? floats : 0) &&
+         MAKE_ROOM(mesh->corners, 3 * faces + RECORD_PADDING));
     return PHONG_OK;
 }
 

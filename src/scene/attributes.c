@@ -11,19 +11,17 @@ static uint32_t *take(uint32_t **array) {
     return taken;
 }
 
+typedef struct position_job {
+    const mesh *mesh;
+    size_t first;
+} position_job;
+
 static void store_positions(void *context, size_t begin, size_t end) {
-    const draft *work = context;
-    const mesh owner = *work->mesh;
-    const mesh_source source = *work->source;
-    const double shrink = 1 / owner.to_file.rows[0].x;
-    if (source.float_positions && !owner.used && dzero(owner.to_file.offset) &&
-        isnormal((float)shrink)) {
-        for (size_t i = 3 * begin; i < 3 * end; i++) /* as_stored comes to this */
-            source.float_positions[i] = source.float_positions[i] * (float)shrink + 0;
-        return;
-    }
-    for (size_t i = begin; i < end; i++)
-        fstore(is_used(&owner, i) ? as_stored(&owner, source_position(&source, i))
+    const position_job *job = context;
+    const mesh owner = *job->mesh;
+    const mesh_source source = *owner.source;
+    for (size_t i = job->first + begin; i < job->first + end; i++)
+        fstore(is_used(&owner, i) ? as_stored(&owner.to_file, source_position(&source, i))
                                   : NAN + (float4){0},
                owner.geometry.attributes[POSITIONS].values + 3 * i);
 }
@@ -40,15 +38,13 @@ static bool convert_positions(draft *work) {
         source->float_positions ? source->float_positions : ph_alloc(floats, sizeof(float));
     if (!positions->values)
         return false;
-    if (source->float_positions)
-        ph_pool_run_ranges(work->workers, count, GRAIN, store_positions, work);
-    else
-        for (size_t end = count; end > 0;) {
-            const size_t begin = end - MIN(end, SLICE);
-            store_positions(work, begin, end);
-            (void)RESIZE(source->positions, 3 * begin);
-            end = begin;
-        }
+    for (position_job job = {work->mesh, count}; job.first > 0;) {
+        const size_t slice = MIN(job.first, SLICE);
+        job.first -= slice;
+        ph_pool_run_ranges(work->workers, slice, GRAIN, store_positions, &job);
+        if (source->positions)
+            (void)RESIZE(source->positions, 3 * job.first);
+    }
     source->float_positions = NULL;
     memset(positions->values + 3 * count, 0, RECORD_PADDING * sizeof(float));
     work->mesh->position_count = count;
@@ -130,7 +126,7 @@ static bool convert_colors(draft *work) {
 }
 
 static uint32_t *count_from_zero(size_t count) {
-    uint32_t *numbers = ph_alloc(count, sizeof *numbers);
+    uint32_t *numbers = ph_alloc(count + RECORD_PADDING, sizeof *numbers);
     for (size_t i = 0; numbers && i < count; i++)
         numbers[i] = (uint32_t)i;
     return numbers;

@@ -47,6 +47,7 @@ typedef struct mesh_source {
     uint32_t *face_materials; /* from ph_scene_add_material, or DEFAULT_MATERIAL */
     uint32_t *face_groups;    /* smoothing groups, 0 for a faceted face; NULL if there are none */
 
+    bool was_soup; /* each corner was a vertex of the file's, and the reader has left out repeats */
     bool join_by_index; /* otherwise polygons meet wherever positions are equal */
     phong_smoothing smoothing;
 } mesh_source;

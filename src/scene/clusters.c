@@ -1,12 +1,12 @@
 /* Cuts a mesh's primitives, in the order of a space-filling curve, into clusters. */
-#include "scene/face_lanes.h"
+#include "scene/baseline_lanes.h"
 
 #include "scene/curve.h"
 
 typedef struct cluster_job {
     mesh *mesh;
-    const uint32_t *surfaces;
-    curve_item *items;
+    const uint32_t *labels;
+    curve_item *items; /* once the clusters are cut, each has its label in place of its place */
     size_t count;
 } cluster_job;
 
@@ -19,11 +19,10 @@ static size_t cluster_length(const mesh *owner, const curve_item *items, size_t 
         longest--;
     if (longest <= CLUSTER_SIZE)
         return longest;
-    size_t best = CLUSTER_SIZE;
-    for (size_t length = best; length > CLUSTER_SIZE / 2; length--)
-        if ((items[length - 1] ^ items[length]) >> 32 > (items[best - 1] ^ items[best]) >> 32)
-            best = length;
-    return best;
+    uint64_t best = 0; /* the jump, and below it the length */
+    for (size_t length = CLUSTER_SIZE; length > CLUSTER_SIZE / 2; length--)
+        best = MAX(best, (items[length - 1] ^ items[length]) >> 32 << 32 | length);
+    return (uint32_t)best;
 }
 
 static bool cut_clusters(const cluster_job *job) {
@@ -42,11 +41,10 @@ static bool cut_clusters(const cluster_job *job) {
     return true;
 }
 
-/* Starting there, a face that is listed twice has the same depths whichever corner each starts at.
- */
-static size_t lowest_corner(const uint32_t at[3]) {
-    const size_t lower = at[1] < at[0];
-    return at[2] < at[lower] ? 2 : lower;
+static void attach_labels(void *context, size_t begin, size_t end) {
+    const cluster_job job = *(const cluster_job *)context;
+    for (curve_item *item = job.items + begin; item < job.items + end; item++)
+        *item = (curve_item)job.labels[(uint32_t)*item] << 32 | (uint32_t)*item;
 }
 
 /* A cluster's columns, with its last primitive repeated to fill a vector. */
@@ -54,25 +52,8 @@ typedef struct padded_columns {
     uint32_t of[COLUMNS][CLUSTER_SIZE + LANES];
 } padded_columns;
 
-/* Smooth surfaces are cut wherever the colour or the normal enters another cell of a coarse grid,
- * so the more those change within a pixel, the more often it is shaded. A label is a hash, with
- * the top bit set to tell it from a primitive's number. */
-static const uint32_t LABEL_BIT = 0x80000000U, SCRAMBLE = 0x9e3779b1U;
-
-static uint32_t label_by_color(const cluster_job *job, const uint32_t at[3], size_t primitive) {
-    enum { COLOR_STEPS = 16 };
-    const uint32_t *surfaces = job->surfaces;
-    if (MAX(MAX(surfaces[at[0]], surfaces[at[1]]), surfaces[at[2]]) == NO_INDEX)
-        return (uint32_t)primitive;
-    uint32_t label = surfaces[at[0]] * SCRAMBLE;
-    const attribute *colors = &job->mesh->geometry.attributes[COLORS];
-    for (size_t i = 0; colors->values && i < 3; i++) {
-        const float value = colors->values[4 * (size_t)colors->indices[3 * primitive] + i];
-        label = (label + (uint32_t)(COLOR_STEPS * sqrtf(value))) * SCRAMBLE;
-    }
-    return label | LABEL_BIT;
-}
-
+/* Surfaces are cut wherever the normal enters another cell of a coarse grid, so the more it changes
+ * within a pixel, the more often that is shaded. */
 KERNEL vint label_by_normal(vint labels, vvec3 normal) {
     const float steps = 7;
     const vint x = round_to_int(normal.x * steps + 15), y = round_to_int(normal.y * steps + 15),
@@ -81,16 +62,28 @@ KERNEL vint label_by_normal(vint labels, vvec3 normal) {
 }
 
 static void list_primitives(const cluster_job *job, const cluster *group, padded_columns *columns) {
-    const mesh *owner = job->mesh;
-    const bool is_polygon = owner->parts[group->part].kind == TRIANGLES;
-    for (size_t i = 0; i < group->count || i % LANES != 0; i++) {
-        const uint32_t number = (uint32_t)job->items[group->first + MIN(i, group->count - 1)];
-        const uint32_t *at = owner->geometry.attributes[POSITIONS].indices + 3 * (size_t)number;
-        const size_t first = is_polygon ? lowest_corner(at) : 0;
+    const uint32_t *indices = job->mesh->geometry.attributes[POSITIONS].indices;
+    const curve_item *items = job->items + group->first;
+    for (size_t i = 0, count = group->count; i < (count + LANES - 1) / LANES * LANES; i++) {
+        const curve_item item = items[MIN(i, count - 1)];
+        const uint32_t *at = indices + 3 * (size_t)(uint32_t)item;
         for (size_t k = 0; k < 3; k++)
-            columns->of[CORNER_COLUMN + k][i] = 3 * at[(first + k) % 3];
-        columns->of[NUMBER_COLUMN][i] = number;
-        columns->of[SURFACE_COLUMN][i] = label_by_color(job, at, number);
+            columns->of[CORNER_COLUMN + k][i] = 3 * at[k];
+        columns->of[NUMBER_COLUMN][i] = (uint32_t)item;
+        columns->of[SURFACE_COLUMN][i] = (uint32_t)(item >> 32);
+    }
+}
+
+/* Then a face that is listed twice has the same depths, whichever corner each starts at. */
+static void start_at_lowest_corners(padded_columns *columns, size_t count) {
+    uint32_t *first = columns->of[CORNER_COLUMN], *second = columns->of[CORNER_COLUMN + 1],
+             *third = columns->of[CORNER_COLUMN + 2];
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t a = first[i], b = second[i], c = third[i];
+        const bool from_c = (c < a) & (c < b), from_b = b < a;
+        first[i] = from_c ? c : from_b ? b : a;
+        second[i] = from_c ? a : from_b ? c : b;
+        third[i] = from_c ? b : from_b ? a : c;
     }
 }
 
@@ -129,8 +122,8 @@ static void bound_normals(cluster *group, const vvec3 *normals, size_t vectors) 
         cosines = minimum(cosines, dot(splat3(group->axis), normals[v]) + keep(has_none, splat(1)));
     }
     for (size_t lane = 0; lane < LANES; lane++)
-        cosine = fminf(cosine, in_lane(grey(cosines), lane)[0]);
-    group->spread = cosine > 0 ? sqrtf(fmaxf(1 - cosine * cosine, 0)) : 2;
+        cosine = MIN(cosine, in_lane(grey(cosines), lane)[0]);
+    group->spread = cosine > 0 ? sqrtf(MAX(1 - cosine * cosine, 0)) : 2;
 }
 
 static void fill_cluster(const cluster_job *job, cluster *group) {
@@ -138,6 +131,8 @@ static void fill_cluster(const cluster_job *job, cluster *group) {
     const size_t vectors = (group->count + LANES - 1) / LANES;
     padded_columns columns;
     list_primitives(job, group, &columns);
+    if (job->mesh->parts[group->part].kind == TRIANGLES)
+        start_at_lowest_corners(&columns, vectors * LANES);
     vvec3 normals[CLUSTER_SIZE / LANES], low = grey(splat(HUGE_VALF)),
                                          high = grey(splat(-HUGE_VALF));
     for (size_t v = 0; v < vectors; v++) {
@@ -159,15 +154,20 @@ static void fill_cluster(const cluster_job *job, cluster *group) {
                group->count * sizeof(uint32_t));
 }
 
-static void fill_clusters(void *context, size_t begin, size_t end) {
+static void fill_block(void *context, size_t begin, size_t end) {
     const cluster_job *job = context;
     const uint32_t *indices = job->mesh->geometry.attributes[POSITIONS].indices;
+    dbox box = dbox_empty();
     for (size_t i = begin; i < end; i++) {
         const cluster *next = &job->mesh->clusters[MIN(i + 1, end - 1)];
         for (uint32_t j = next->first; j < next->first + next->count; j++)
             __builtin_prefetch(indices + 3 * (size_t)(uint32_t)job->items[j]);
-        fill_cluster(job, &job->mesh->clusters[i]);
+        cluster *group = &job->mesh->clusters[i];
+        fill_cluster(job, group);
+        const dvec3 centre = dvec3_from(group->centre), half = dvec3_from(group->half);
+        box = dbox_union(box, (dbox){dsub(centre, half), dadd(centre, half)});
     }
+    job->mesh->blocks[begin / BLOCK_CLUSTERS] = box;
 }
 
 /* Points sample a surface, so a cluster's spread over the two longer sides of its box. The mean of
@@ -186,30 +186,32 @@ static float point_spacing(const mesh *owner) {
     return count > 0 ? (float)exp(sum / count / 2) : 0;
 }
 
-static dbox box_of_clusters(const mesh *owner) {
-    dbox box = dbox_empty();
-    for (size_t i = 0; i < owner->cluster_count; i++) {
-        const dvec3 centre = dvec3_from(owner->clusters[i].centre),
-                    half = dvec3_from(owner->clusters[i].half);
-        box = dbox_union(box, (dbox){dsub(centre, half), dadd(centre, half)});
-    }
-    return box;
+static bool fill_clusters(draft *work, cluster_job *job) {
+    mesh *owner = work->mesh;
+    const size_t blocks = (owner->cluster_count + BLOCK_CLUSTERS - 1) / BLOCK_CLUSTERS;
+    owner->blocks = ph_alloc(blocks, sizeof *owner->blocks);
+    job->labels = ph_label_surfaces(work);
+    if (!owner->blocks || !job->labels)
+        return false;
+    ph_pool_run_ranges(work->workers, job->count, GRAIN, attach_labels, job);
+    owner->columns =
+        ph_draft_scratch(work, COLUMNS * job->count + CLUSTER_PADDING, sizeof(uint32_t));
+    if (!owner->columns)
+        return false;
+    work->scratch = NULL;
+    memset(owner->columns + COLUMNS * job->count, 0, CLUSTER_PADDING * sizeof(uint32_t));
+    ph_pool_run_ranges(work->workers, owner->cluster_count, BLOCK_CLUSTERS, fill_block, job);
+    owner->box = dbox_empty();
+    for (size_t i = 0; i < blocks; i++)
+        owner->box = dbox_union(owner->box, owner->blocks[i]);
+    owner->point_spacing = owner->drawn[POINTS] ? point_spacing(owner) : 0;
+    return true;
 }
 
 bool ph_draft_clusters(draft *work) {
-    mesh *owner = work->mesh;
-    cluster_job job = {owner, work->surfaces};
-    job.items = ph_sort_along_curve(owner, work->workers, &job.count);
-    const bool done =
-        job.items && cut_clusters(&job) &&
-        (owner->columns = ph_alloc(COLUMNS * job.count + CLUSTER_PADDING, sizeof(uint32_t)));
-    if (done) {
-        memset(owner->columns + COLUMNS * job.count, 0, CLUSTER_PADDING * sizeof(uint32_t));
-        ph_pool_run_ranges(work->workers, owner->cluster_count, GRAIN / CLUSTER_SIZE, fill_clusters,
-                           &job);
-        owner->box = box_of_clusters(owner);
-        owner->point_spacing = owner->drawn[POINTS] ? point_spacing(owner) : 0;
-    }
+    cluster_job job = {work->mesh};
+    job.items = ph_sort_along_curve(work, &job.count);
+    const bool done = job.items && cut_clusters(&job) && fill_clusters(work, &job);
     free(job.items);
     return done;
 }

@@ -1,5 +1,7 @@
 #include "scene/creases.h"
 
+#include "scene/corner_weights.h"
+
 enum {
     VERTEX_GRAIN = GRAIN / 2,
     BLOCK = 256 /* added normals that a task claims at a time */
@@ -19,22 +21,49 @@ typedef struct crease_task {
     crease_job *job;
     wedge *wedges;
     size_t capacity;
+    angle_batch angles;
     size_t next_added, past_added;
 } crease_task;
 
-static wedge wedge_at(const crease_job *job, uint32_t corner) {
+/* Its weight is only that of its area, and its angle goes into a place in the batch. */
+static wedge wedge_at(const crease_job *job, uint32_t corner, angle_batch *angles, size_t place) {
     const draft *work = job->state->work;
-    const uint32_t face =
-        job->corner_faces ? job->corner_faces[corner] : corner / work->source->face_size;
-    const uint32_t first = face_start(work, face), size = face_start(work, face + 1) - first;
-    const uint32_t *vertices = job->corners + first, at = corner - first;
-    const float weight = job->state->weights[corner];
-    return (wedge){.normal = dvec3_from(work->planes[face].normal),
-                   .weight = weight,
-                   .previous = weight > 0 ? previous_vertex(vertices, size, at) : vertices[at],
-                   .next = weight > 0 ? next_vertex(vertices, size, at) : vertices[at],
+    const face_list faces = faces_of(work);
+    const uint32_t face = job->corner_faces ? job->corner_faces[corner] : corner / faces.size;
+    const uint32_t first = first_corner(faces, face), size = size_of_face(faces, face);
+    const uint32_t *vertices = faces.vertices + first, at = corner - first;
+    const face_plane *plane = &work->planes[face];
+    const bool counts = plane->area > 0 && previous_vertex(vertices, size, at) != vertices[at];
+    const corner_angle angle =
+        counts ? angle_at(draft_attribute(work, POSITIONS)->values, vertices, size, at, plane)
+               : (corner_angle){0};
+    angles->sines[place] = angle.sine;
+    angles->cosines[place] = angle.cosine;
+    return (wedge){.normal = dvec3_from(plane->normal),
+                   .weight = counts ? area_weight(work->source->smoothing.normals, plane->area) : 0,
+                   .previous = counts ? previous_vertex(vertices, size, at) : vertices[at],
+                   .next = counts ? next_vertex(vertices, size, at) : vertices[at],
                    .corner = corner,
                    .group = smoothing_group(work, face)};
+}
+
+/* Gives the number of wedges at a vertex, or as many as there is memory for. */
+static size_t list_wedges(crease_task *task, size_t vertex) {
+    const crease_job *job = task->job;
+    size_t count = 0;
+    for (uint32_t at = job->last_corner[vertex]; at != NO_INDEX;) {
+        if (!RESERVE(task->wedges, task->capacity, count + ANGLE_BATCH)) {
+            job->state->work->out_of_memory = true;
+            break;
+        }
+        size_t fresh = 0;
+        for (; at != NO_INDEX && fresh < ANGLE_BATCH; at = job->links[at], fresh++)
+            task->wedges[count + fresh] = wedge_at(job, at, &task->angles, fresh);
+        ph_weigh_angles(&task->angles, fresh, job->state->work->source->smoothing.normals);
+        for (size_t i = 0; i < fresh; i++)
+            task->wedges[count++].weight *= task->angles.weights[i];
+    }
+    return count;
 }
 
 static int by_group(const void *first, const void *second) {
@@ -93,14 +122,7 @@ static void split_vertices(void *context, size_t begin, size_t end) {
     crease_job *job = context;
     crease_task task = {.job = job};
     for (size_t vertex = begin; vertex < end; vertex++) {
-        size_t count = 0;
-        for (uint32_t at = job->last_corner[vertex]; at != NO_INDEX; at = job->links[at]) {
-            if (!RESERVE(task.wedges, task.capacity, count + 1)) {
-                job->state->work->out_of_memory = true;
-                break;
-            }
-            task.wedges[count++] = wedge_at(job, at);
-        }
+        const size_t count = list_wedges(&task, vertex);
         smooth_groups(task.wedges, count, job->state->crease);
         store_normals(&task, vertex, count);
     }
@@ -121,9 +143,8 @@ static size_t link_rough_corners(const crease_job *job) {
             linked++;
         }
     }
-    for (size_t face = 0; job->corner_faces && face < work->source->face_count; face++)
-        for (uint32_t corner = face_start(work, face); corner < face_start(work, face + 1);
-             corner++)
+    for (size_t face = 0, corner = 0; job->corner_faces && face < work->source->face_count; face++)
+        for (; corner < work->source->face_starts[face + 1]; corner++)
             job->corner_faces[corner] = (uint32_t)face;
     return linked;
 }
@@ -138,7 +159,7 @@ uint32_t *ph_split_at_creases(smoothing *state) {
         .corner_faces =
             work->source->face_starts ? ph_alloc(work->corner_count, sizeof(uint32_t)) : NULL,
         .last_corner = ph_alloc(vertices, sizeof(uint32_t)),
-        .links = ph_alloc(work->corner_count, sizeof(uint32_t)),
+        .links = ph_alloc(work->corner_count + RECORD_PADDING, sizeof(uint32_t)),
         .normal_count = state->normal_count,
     };
     bool done = job.last_corner && job.links && (job.corner_faces || !work->source->face_starts);

@@ -9,11 +9,18 @@
 typedef struct smoothing {
     draft *work;
     crease_test crease;
-    const float *weights; /* for each corner */
-    atomic_uchar *rough;  /* for each vertex: one normal may not do */
-    size_t first_normal;  /* the file's own come before */
+
+    atomic_uchar *rough; /* for each vertex: one normal may not do */
+    size_t first_normal; /* the file's own come before */
     size_t normal_count;
 } smoothing;
+
+static inline float *mean_normals(const smoothing *state) {
+    return draft_attribute(state->work, NORMALS)->values + 3 * state->first_normal;
+}
+
+/* Fills those in. */
+void ph_find_means(smoothing *state);
 
 /* Gives each corner's normal, for free(), and lengthens the mesh's. NULL when memory runs out. */
 uint32_t *ph_split_at_creases(smoothing *state);

@@ -1,25 +1,26 @@
 #include "scene/curve.h"
 
-#include "scene/face_lanes.h"
+#include "scene/baseline_lanes.h"
 
 enum {
     AXIS_BITS = 10,
     PLACE_BITS = 3 * AXIS_BITS,
-    MAX_DIGIT_BITS = 10,
-    BUCKET_BITS = 12, /* at the top of a place; each bucket is then sorted by itself, in cache */
-    BUCKETS = 1 << BUCKET_BITS,
-    SHARES = 16, /* of the items, which threads deal into buckets side by side */
-    TWIN_REACH = 16
+    MAX_DIGIT_BITS = 12,
+    MAX_SHARES = 16,
+    UNSORTED_CELL = CLUSTER_SIZE / 2 /* items; no cluster ends within so small a cell */
 };
 
 static const curve_item NOT_DRAWN = UINT64_MAX;
 
+/* Threads deal shares of the items into buckets by the top digit of their places, and then sort
+ * each bucket in cache. Until twins are marked, the bits between an item's number and its place
+ * hold a hash of its vertices. */
 typedef struct curve_job {
     const mesh *mesh;
     curve_item *items, *spare;
-    uint8_t *signatures;         /* for each primitive; twins have the same, below 64 */
-    size_t share;                /* items in each */
-    uint32_t (*starts)[BUCKETS]; /* for each share */
+    int number_bits, bucket_bits;
+    size_t share, share_count; /* items in each, and how many there are */
+    uint32_t *starts;          /* for each share and bucket */
     atomic_bool any_twins;
 } curve_job;
 
@@ -32,13 +33,12 @@ KERNEL vint spread_on_curve(vfloat coordinate) {
     return (bits | bits << 2) & 0x09249249;
 }
 
-/* Of the middle of a box round four corners; negative unless they are finite. */
-KERNEL vint curve_places(const mesh *owner, uint32_t corners[4][LANES]) {
-    vvec3 low = grey(splat(HUGE_VALF)), high = grey(splat(-HUGE_VALF)), sum = {0};
+/* Of the middle of a box round some corners; negative unless they are finite. */
+KERNEL vint curve_places(const float *positions, uint32_t corners[4][LANES], int count) {
+    vvec3 low = xyz(gather_records(positions, 3, corners[0])), high = low, sum = low;
     UNROLLED
-    for (int k = 0; k < 4; k++) {
-        const vvec3 at =
-            xyz(gather_records(owner->geometry.attributes[POSITIONS].values, 3, corners[k]));
+    for (int k = 1; k < count; k++) {
+        const vvec3 at = xyz(gather_records(positions, 3, corners[k]));
         low = minimum3(low, at);
         high = maximum3(high, at);
         sum = add(sum, at);
@@ -54,74 +54,113 @@ typedef struct outline {
     uint32_t corners[4], size;
 } outline;
 
-static inline outline outline_of(const mesh *owner, size_t primitive) {
-    const uint32_t *indices = owner->geometry.attributes[POSITIONS].indices,
-                   *partners = owner->geometry.partners, *at = indices + 3 * primitive;
+static inline outline outline_of(const uint32_t *indices, const uint32_t *partners,
+                                 size_t primitive) {
+    const uint32_t *at = indices + 3 * primitive;
     const bool is_quad = partners && partners[primitive] != primitive;
     return (outline){
         {at[0], at[1], at[2], is_quad ? indices[3 * (size_t)partners[primitive] + 1] : at[0]},
         3 + is_quad};
 }
 
-static size_t bucket_of(curve_item item) { return item >> (32 + PLACE_BITS - BUCKET_BITS); }
+static size_t bucket_of(const curve_job *job, curve_item item) {
+    return item >> (32 + PLACE_BITS - job->bucket_bits);
+}
+
+static uint32_t *starts_of_share(const curve_job *job, size_t share) {
+    return job->starts + (share << job->bucket_bits);
+}
+
+/* Of LANES primitives of one part, the last of which stands for those from end on. */
+KERNEL void make_lanes(const curve_job *job, attribute positions, const uint32_t *partners,
+                       bool are_triangles, size_t first, size_t end) {
+    uint32_t corners[4][LANES], sums[LANES];
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const outline own = outline_of(positions.indices, partners, MIN(first + lane, end - 1));
+        for (int k = 0; k < 4; k++)
+            corners[k][lane] = own.corners[k];
+        sums[lane] =
+            own.corners[0] + own.corners[1] + own.corners[2] + (own.size == 4 ? own.corners[3] : 0);
+    }
+    const vint a = load_int(corners[0]), b = load_int(corners[1]), c = load_int(corners[2]);
+    const vmask collapsed =
+        mask_if(are_triangles) & (equal_int(a, b) | equal_int(b, c) | equal_int(c, a));
+    int32_t places[LANES];
+    store_int(places, curve_places(positions.values, corners, partners ? 4 : 3) | collapsed);
+    for (size_t lane = 0; lane < MIN(LANES, end - first); lane++)
+        job->items[first + lane] =
+            places[lane] < 0
+                ? NOT_DRAWN
+                : (curve_item)places[lane] << 32 | sums[lane] << job->number_bits | (first + lane);
+}
 
 static void make_items(void *context, size_t begin, size_t end) {
     const curve_job job = *(const curve_job *)context;
-    const mesh owner = *job.mesh;
-    const part *run = part_of(&owner, (uint32_t)begin);
-    uint32_t *counts = job.starts ? job.starts[begin / job.share] : NULL;
-    for (size_t first = begin; first < end; first += LANES) {
-        uint32_t corners[4][LANES];
-        bool collapsed[LANES];
-        UNROLLED
-        for (size_t lane = 0; lane < LANES; lane++) {
-            const size_t primitive = MIN(first + lane, end - 1);
-            const outline own = outline_of(&owner, primitive);
-            const uint32_t *at = own.corners;
-            for (int k = 0; k < 4; k++)
-                corners[k][lane] = at[k];
-            collapsed[lane] = (at[0] == at[1]) | (at[1] == at[2]) | (at[2] == at[0]);
-            job.signatures[primitive] =
-                (uint8_t)((at[0] + at[1] + at[2] + (own.size == 4) * at[3]) * 0x9e3779b1U >> 26);
-        }
-        int32_t places[LANES];
-        store_int(places, curve_places(&owner, corners));
-        for (size_t lane = 0, i = first; i < MIN(first + LANES, end); lane++, i++) {
-            run += run[1].first == i;
-            const bool drawn = places[lane] >= 0 && !(run->kind == TRIANGLES && collapsed[lane]) &&
-                               owner.drawn[run->kind];
-            const curve_item item = job.spare[i] =
-                drawn ? (curve_item)places[lane] << 32 | i : NOT_DRAWN;
-            if (counts && drawn)
-                counts[bucket_of(item)]++;
-        }
+    const attribute positions = job.mesh->geometry.attributes[POSITIONS];
+    const uint32_t *partners = job.mesh->geometry.partners;
+    uint32_t *counts = starts_of_share(&job, begin / job.share);
+    const part *run = part_of(job.mesh, (uint32_t)begin);
+    for (size_t first = begin, past; first < end; first = past, run += first == run[1].first) {
+        past = MIN(MIN(end, run[1].first), first + GRAIN / 4);
+        if (job.mesh->drawn[run->kind] == 0)
+            memset(job.items + first, 0xff, (past - first) * sizeof *job.items);
+        else if (partners)
+            for (size_t i = first; i < past; i += LANES)
+                make_lanes(&job, positions, partners, run->kind == TRIANGLES, i, past);
+        else
+            for (size_t i = first; i < past; i += LANES)
+                make_lanes(&job, positions, NULL, run->kind == TRIANGLES, i, past);
+        for (size_t i = first; i < past; i++)
+            if (job.items[i] != NOT_DRAWN)
+                counts[bucket_of(&job, job.items[i])]++;
     }
 }
 
-/* Stable, by some bits of each item from the 32nd up. */
-static void radix_sort(curve_item *items, curve_item *spare, size_t count, int bits) {
-    const int widest = count < 256 ? 6 : MAX_DIGIT_BITS;
-    const int passes = (bits + widest - 1) / widest, width = (bits + passes - 1) / passes;
+static int bits_in(size_t number) { return 64 - __builtin_clzll(number | 1); }
+
+/* Three bits cut a surface into about four cells. */
+static int digit_bits(size_t count, size_t per_cell) {
+    return MIN(3 * bits_in(count / per_cell) / 2, MAX_DIGIT_BITS);
+}
+
+/* Sorts into to, stably, by some bits from the 32nd up, until no more than unsorted items have the
+ * leading ones in common. It overwrites from. */
+/* NOLINTNEXTLINE(misc-no-recursion): each level takes three bits or more of thirty */
+static void radix_sort(curve_item *from, curve_item *to, size_t count, int bits, size_t unsorted) {
+    if (count <= unsorted || bits == 0) {
+        memcpy(to, from, count * sizeof *to);
+        return;
+    }
+    const int width = MIN(MAX(digit_bits(count, unsorted / 3 + 1), 3), MIN(bits, 11)),
+              shift = 32 + bits - width;
     const uint32_t mask = (1U << width) - 1;
-    curve_item *from = items, *to = spare;
-    for (int shift = 32; shift < 32 + bits; shift += width) {
-        uint32_t starts[(1 << MAX_DIGIT_BITS) + 1];
-        memset(starts, 0, (mask + 2) * sizeof *starts);
-        for (size_t i = 0; i < count; i++)
-            starts[(from[i] >> shift & mask) + 1]++;
-        for (uint32_t digit = 1; digit <= mask; digit++)
-            starts[digit] += starts[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            to[starts[from[i] >> shift & mask]++] = from[i];
-        to = from;
-        from = from == items ? spare : items;
+    uint32_t starts[1 << 11], sizes_or = 0;
+    memset(starts, 0, (mask + 1) * sizeof *starts);
+    for (size_t i = 0; i < count; i++)
+        starts[from[i] >> shift & mask]++;
+    for (uint32_t digit = 0, total = 0; digit <= mask; digit++) {
+        const uint32_t size = starts[digit];
+        starts[digit] = total;
+        total += size;
+        sizes_or |= size;
     }
-    if (from != items)
-        memcpy(items, from, count * sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        to[starts[from[i] >> shift & mask]++] = from[i];
+    for (uint32_t digit = 0, first = 0; sizes_or > unsorted && digit <= mask;
+         first = starts[digit++]) {
+        const size_t size = starts[digit] - first;
+        if (size > unsorted && bits > width) {
+            radix_sort(to + first, from + first, size, bits - width, unsorted);
+            memcpy(to + first, from + first, size * sizeof *to);
+        }
+    }
 }
 
-static bool are_twins(const mesh *owner, curve_item first, curve_item second) {
-    const outline a = outline_of(owner, (uint32_t)first), b = outline_of(owner, (uint32_t)second);
+static bool are_twins(const geometry *shape, size_t first, size_t second) {
+    const uint32_t *indices = shape->attributes[POSITIONS].indices;
+    const outline a = outline_of(indices, shape->partners, first),
+                  b = outline_of(indices, shape->partners, second);
     uint32_t start = 0;
     while (start < a.size && b.corners[start] != a.corners[0])
         start++;
@@ -131,20 +170,22 @@ static bool are_twins(const mesh *owner, curve_item first, curve_item second) {
     return reversed;
 }
 
-static bool share_place(curve_item a, curve_item b) { return (a ^ b) << 1 >> 33 == 0; }
-
 /* A face that is listed with both windings needs no back faces, and would blend twice with them.
- * The two share their place on the curve. */
+ * The two have the same place and hash, and so lie in one cell. */
 static void mark_twins(curve_job *job, curve_item *items, size_t count) {
-    const uint8_t *signatures = job->signatures;
-    uint64_t seen = 0; /* a bit for each signature at this place */
-    for (size_t i = 1; job->mesh->drawn[TRIANGLES] > 0 && i < count; i++) {
-        const uint8_t own = signatures[(uint32_t)items[i]];
-        seen = (seen | (uint64_t)1 << signatures[(uint32_t)items[i - 1]]) &
-               -(uint64_t)share_place(items[i], items[i - 1]);
-        for (size_t j = i;
-             seen >> own & 1 && j-- > i - MIN(i, TWIN_REACH) && share_place(items[i], items[j]);)
-            if (signatures[(uint32_t)items[j]] == own && are_twins(job->mesh, items[i], items[j])) {
+    enum { SEEN_BITS = 12 };
+    const int number_bits = job->number_bits;
+    const uint32_t number_mask = (1U << number_bits) - 1;
+    uint16_t seen[1 << SEEN_BITS]; /* the low bits of where a key was last */
+    memset(seen, 0x80, sizeof seen);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t key = items[i] >> number_bits;
+        uint16_t *last = &seen[key * 0x9e3779b97f4a7c15U >> (64 - SEEN_BITS)];
+        const bool was_near = (uint16_t)(i - *last) <= UNSORTED_CELL;
+        *last = (uint16_t)i;
+        for (size_t j = i - MIN(i, UNSORTED_CELL); was_near && j < i; j++)
+            if ((items[j] & ~HAS_TWIN) >> number_bits == key &&
+                are_twins(&job->mesh->geometry, items[i] & number_mask, items[j] & number_mask)) {
                 items[i] |= HAS_TWIN;
                 items[j] |= HAS_TWIN;
                 STORE(job->any_twins, true);
@@ -153,88 +194,80 @@ static void mark_twins(curve_job *job, curve_item *items, size_t count) {
 }
 
 static void deal_into_buckets(void *context, size_t begin, size_t end) {
-    const curve_job *job = context;
-    uint32_t *next = job->starts[begin / job->share];
-    for (const curve_item *item = job->spare + begin; item < job->spare + end; item++)
+    const curve_job job = *(const curve_job *)context;
+    uint32_t *next = starts_of_share(&job, begin / job.share);
+    for (const curve_item *item = job.items + begin; item < job.items + end; item++)
         if (*item != NOT_DRAWN)
-            job->items[next[bucket_of(*item)]++] = *item;
+            job.spare[next[bucket_of(&job, *item)]++] = *item;
 }
 
 /* Dealing has left the last share's starts at the buckets' ends. */
 static void sort_buckets(void *context, size_t begin, size_t end) {
     curve_job *job = context;
-    const uint32_t *ends = job->starts[SHARES - 1];
-    for (size_t bucket = begin; bucket < end; bucket++) {
-        const size_t first = bucket > 0 ? ends[bucket - 1] : 0, count = ends[bucket] - first;
-        if (count < 2)
-            continue;
-        radix_sort(job->items + first, job->spare + first, count, PLACE_BITS - BUCKET_BITS);
-        mark_twins(job, job->items + first, count);
-    }
+    const uint32_t *ends = starts_of_share(job, job->share_count - 1);
+    const size_t start = begin > 0 ? ends[begin - 1] : 0, count = ends[end - 1] - start;
+    for (size_t bucket = begin, first = start; bucket < end; first = ends[bucket++])
+        radix_sort(job->spare + first, job->items + first, ends[bucket] - first,
+                   PLACE_BITS - job->bucket_bits, UNSORTED_CELL);
+    curve_item *items = job->items + start;
+    if (count > 1 && job->mesh->drawn[TRIANGLES] > 0)
+        mark_twins(job, items, count);
+    const curve_item hash_bits = UINT32_MAX << job->number_bits;
+    for (size_t i = 0; i < count; i++)
+        items[i] &= ~hash_bits;
 }
 
 static size_t sort_in_buckets(curve_job *job, pool *workers) {
+    const size_t buckets = (size_t)1 << job->bucket_bits;
     uint32_t total = 0;
-    for (size_t bucket = 0; bucket < BUCKETS; bucket++)
-        for (size_t share = 0; share < SHARES; share++) {
-            const uint32_t count = job->starts[share][bucket];
-            job->starts[share][bucket] = total;
+    for (size_t bucket = 0; bucket < buckets; bucket++)
+        for (size_t share = 0; share < job->share_count; share++) {
+            uint32_t *start = starts_of_share(job, share) + bucket;
+            const uint32_t count = *start;
+            *start = total;
             total += count;
         }
     ph_pool_run_ranges(workers, job->mesh->primitive_count, job->share, deal_into_buckets, job);
-    ph_pool_run_ranges(workers, BUCKETS, 16, sort_buckets, job);
+    ph_pool_run_ranges(workers, buckets, total > GRAIN ? MAX(buckets * GRAIN / total, 1) : buckets,
+                       sort_buckets, job);
     return total;
 }
 
-static size_t sort_whole(curve_job *job) {
-    size_t count = 0;
-    for (size_t i = 0; i < job->mesh->primitive_count; i++)
-        if (job->spare[i] != NOT_DRAWN)
-            job->items[count++] = job->spare[i];
-    radix_sort(job->items, job->spare, count, PLACE_BITS);
-    mark_twins(job, job->items, count);
-    return count;
-}
-
 /* Brings together the items that are drawn alike, and keeps their order otherwise. */
-static bool group_by_style(const curve_job *job, size_t count) {
-    curve_item *order = ph_alloc(count, sizeof *order);
-    if (!order)
-        return false;
-    uint32_t all_styles = 1;
+static void group_by_style(const curve_job *job, size_t count) {
+    curve_item *keys = job->spare, *order = keys + count;
+    uint32_t all_styles = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t style = style_of(job->mesh, job->items[i]);
         all_styles |= style;
-        order[i] = (curve_item)style << 32 | i;
+        keys[i] = (curve_item)style << 32 | i;
     }
-    radix_sort(order, job->spare, count, 32 - __builtin_clz(all_styles));
+    radix_sort(keys, order, count, bits_in(all_styles), 1);
     for (size_t i = 0; i < count; i++)
         order[i] = job->items[(uint32_t)order[i]];
     memcpy(job->items, order, count * sizeof *order);
-    free(order);
-    return true;
 }
 
-curve_item *ph_sort_along_curve(const mesh *owner, pool *workers, size_t *count) {
-    const size_t primitives = owner->primitive_count;
-    const bool in_buckets = primitives > (size_t)SHARES * BUCKETS / 2;
-    curve_job job = {owner,
+curve_item *ph_sort_along_curve(draft *work, size_t *count) {
+    const size_t primitives = work->mesh->primitive_count,
+                 threads = (size_t)ph_pool_threads(work->workers);
+    curve_job job = {work->mesh,
                      ph_alloc(primitives, sizeof(curve_item)),
-                     ph_alloc(primitives, sizeof(curve_item)),
-                     ph_alloc(primitives, 1),
-                     in_buckets ? primitives / SHARES + 1 : GRAIN,
-                     in_buckets ? ph_alloc_zeroed(SHARES, sizeof *job.starts) : NULL};
-    bool done = job.items && job.spare && job.signatures && (job.starts || !in_buckets);
-    if (done) {
-        ph_pool_run_ranges(workers, primitives, job.share, make_items, &job);
-        *count = in_buckets ? sort_in_buckets(&job, workers) : sort_whole(&job);
-        done = (owner->part_count <= 1 && !job.any_twins) || group_by_style(&job, *count);
+                     ph_draft_scratch(work, 2 * primitives, sizeof(curve_item)),
+                     bits_in(primitives),
+                     digit_bits(primitives, 256),
+                     MAX(primitives / MIN(2 * threads, MAX_SHARES) + 1, GRAIN)};
+    job.share_count = primitives / job.share + 1;
+    job.starts = ph_alloc_zeroed(job.share_count << job.bucket_bits, sizeof *job.starts);
+    if (job.items && job.spare && job.starts) {
+        ph_pool_run_ranges(work->workers, primitives, job.share, make_items, &job);
+        *count = sort_in_buckets(&job, work->workers);
+        if (work->mesh->part_count > 1 || job.any_twins)
+            group_by_style(&job, *count);
+    } else {
+        free(job.items);
+        job.items = NULL;
     }
-    free(job.spare);
-    free(job.signatures);
     free(job.starts);
-    if (done)
-        return job.items;
-    free(job.items);
-    return NULL;
+    return job.items;
 }

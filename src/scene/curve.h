@@ -16,7 +16,8 @@ static inline uint32_t style_of(const mesh *owner, curve_item item) {
     return 2 * (run->material * PRIMITIVE_KINDS + run->kind) + (item >= HAS_TWIN);
 }
 
-/* Of the primitives that are drawn, for free(). NULL when memory runs out. */
-curve_item *ph_sort_along_curve(const mesh *owner, pool *workers, size_t *count);
+/* Of the primitives that are drawn, for free(). Those in a cell of the curve that holds no more
+ * than half a cluster may stay in the file's order. NULL when memory runs out. */
+curve_item *ph_sort_along_curve(draft *work, size_t *count);
 
 #endif

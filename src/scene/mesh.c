@@ -11,7 +11,7 @@ void ph_source_free(mesh_source *source) {
     *source = (mesh_source){0};
 }
 
-static bool shares_indices(const mesh *owner, attribute_name name) {
+bool ph_shares_indices(const mesh *owner, attribute_name name) {
     const attribute *all = owner->geometry.attributes;
     for (attribute_name other = 0; other < ATTRIBUTES; other++)
         if (other != name && all[other].indices == all[name].indices)
@@ -20,19 +20,23 @@ static bool shares_indices(const mesh *owner, attribute_name name) {
 }
 
 void ph_replace_indices(mesh *owner, attribute_name name, uint32_t *indices) {
-    if (!shares_indices(owner, name))
+    if (!ph_shares_indices(owner, name))
         free(owner->geometry.attributes[name].indices);
     owner->geometry.attributes[name].indices = indices;
 }
 
-bool ph_own_indices(draft *work, attribute_name name) {
-    if (!shares_indices(work->mesh, name))
-        return true;
-    attribute *shared = draft_attribute(work, name);
-    uint32_t *copy = ph_alloc_copy(shared->indices, work->corner_count, sizeof *copy);
-    if (copy)
-        shared->indices = copy;
-    return copy != NULL;
+/* Fresh pages cost as much as most steps do, so it is never less than the columns will need. */
+void *ph_draft_scratch(draft *work, size_t count, size_t size) {
+    const size_t columns = COLUMNS * work->mesh->primitive_count + CLUSTER_PADDING,
+                 bytes = MAX(count * size, columns * sizeof(uint32_t));
+    if (bytes > work->scratch_bytes) { /* there is nothing to copy */
+        free(work->scratch);
+        work->scratch = NULL;
+    }
+    if (bytes != work->scratch_bytes && !ph_resize(&work->scratch, bytes, 1))
+        return NULL;
+    work->scratch_bytes = bytes;
+    return work->scratch;
 }
 
 static void destroy_source(mesh_source *source) {
@@ -61,6 +65,7 @@ void ph_mesh_free(mesh *built) {
     free(built->geometry.faces);
     free(built->parts);
     free(built->clusters);
+    free(built->blocks);
     free(built->columns);
     free(built->neighbours);
     *built = (mesh){0};
@@ -104,11 +109,10 @@ static bool draft_as_far_as_normals(draft *work) {
 bool ph_mesh_complete(mesh *owner, pool *workers) {
     draft work = {owner->source, owner, workers, source_corner_count(owner->source)};
     bool done = draft_as_far_as_normals(&work) && ph_draft_primitives(&work);
-    free(work.planes);
     release_source(owner);
     work.source = NULL;
-    done = done && ph_draft_surfaces(&work) && ph_draft_clusters(&work);
-    free(work.surfaces);
+    done = done && ph_draft_clusters(&work);
+    free(work.scratch);
     return done;
 }
 
@@ -119,10 +123,9 @@ phong_status ph_corner_normals(mesh_source *source, float *normals, phong_error 
     const bool done = draft_as_far_as_normals(&work);
     const attribute *found = draft_attribute(&work, NORMALS);
     for (size_t corner = 0; done && corner < work.corner_count; corner++)
-        fstore(found->values ? fload(found->values + 3 * (size_t)found->indices[corner])
-                             : (float4){0},
+        fstore(found->values ? triple_at(found->values, found->indices[corner]) : (float4){0},
                normals + 3 * corner);
-    free(work.planes);
+    free(work.scratch);
     ph_mesh_free(&partial);
     return done ? PHONG_OK : FAIL_MEMORY(error);
 }

@@ -8,6 +8,8 @@
 
 #include <stdatomic.h>
 
+enum { BLOCK_CLUSTERS = 64 };
+
 typedef struct mesh {
     /* Known from the start. */
     dbox bounds;    /* of the finite positions that faces use, in the source's coordinates */
@@ -29,7 +31,8 @@ typedef struct mesh {
     size_t position_count;
     cluster *clusters;
     size_t cluster_count;
-    dbox box; /* round them all */
+    dbox box;     /* round them all */
+    dbox *blocks; /* round each BLOCK_CLUSTERS of them */
     uint32_t *columns;
     float point_spacing;  /* between neighbouring points, in stored units */
     uint32_t *neighbours; /* as scene/neighbours.h has them; NULL until edges are drawn */

@@ -42,9 +42,10 @@ static void link_pair(const neighbour_job *job, half_edge first, half_edge secon
 
 /* A unit vector that tells which way a triangle leaves its edge, however it is wound. */
 static float4 wing_of(const neighbour_job *job, uint32_t low, half_edge edge) {
-    const float4 start = stored_position(job->welded, low);
-    return fnormalize(fcross(stored_position(job->welded, (uint32_t)(edge >> 32)) - start,
-                             stored_position(job->welded, far_vertex(job->welded, edge)) - start));
+    const float *positions = job->welded->geometry.attributes[POSITIONS].values;
+    const float4 start = triple_at(positions, low);
+    return fnormalize(fcross(triple_at(positions, edge >> 32) - start,
+                             triple_at(positions, far_vertex(job->welded, edge)) - start));
 }
 
 /* More than two triangles make one surface if they leave the edge in just two directions. */
@@ -142,7 +143,9 @@ static bool weld_copy(const mesh *owner, pool *workers, mesh *copy) {
     own->values =
         ph_alloc_copy(given->values, 3 * owner->position_count + RECORD_PADDING, sizeof(float));
     own->indices = ph_alloc_copy(given->indices, work.corner_count, sizeof(uint32_t));
-    return own->values && own->indices && ph_draft_weld(&work);
+    const bool done = own->values && own->indices && ph_draft_weld(&work);
+    free(work.scratch);
+    return done;
 }
 
 static uint32_t *find_neighbours(const mesh *owner, pool *workers) {

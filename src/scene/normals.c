@@ -1,36 +1,64 @@
 /* The normal of each face, and which of a file's vertex normals to keep. */
-#include "scene/face_lanes.h"
+#include "scene/baseline_lanes.h"
+#include "scene/draft.h"
 
 #include <string.h>
 
+/* Twice the area times the normal; NaN unless every corner is finite. */
+static inline float4 newell_sum(const float *positions, const uint32_t *vertices, uint32_t size) {
+    const float4 start = triple_at(positions, vertices[0]);
+    float4 edge = triple_at(positions, vertices[size > 1]) - start;
+    float4 sum = 0 * edge;
+    for (uint32_t corner = 2; corner < size; corner++) {
+        const float4 next = triple_at(positions, vertices[corner]) - start;
+        sum += fcross(edge, next);
+        edge = next;
+    }
+    return sum;
+}
+
+/* Reads LANES sums, and writes count planes. */
+static inline void store_planes(const float4 *sums, size_t count, face_plane *planes) {
+    const float *records[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        records[lane] = (const float *)&sums[lane];
+    const vvec3 sum = xyz(load_records(records));
+    const vfloat squared = dot(sum, sum), length = square_root(squared);
+    const vmask has_area = less(splat(1e-37F), squared) & less(squared, splat(HUGE_VALF));
+    const vvec4 all = {keep(has_area, sum.x / length), keep(has_area, sum.y / length),
+                       keep(has_area, sum.z / length), keep(has_area, 0.5F * length) + 0 * squared};
+    float values[4][LANES];
+    memcpy(values, &all, sizeof values);
+    for (size_t lane = 0; lane < count; lane++)
+        planes[lane] =
+            (face_plane){{values[0][lane], values[1][lane], values[2][lane]}, values[3][lane]};
+}
+
 static void find_planes(void *context, size_t begin, size_t end) {
+    enum { BATCH = 64 };
     const draft *work = context;
-    for (size_t face = begin; face < end; face += LANES) {
-        const face_lanes faces = faces_from(work, face, end);
-        const vvec3 start = corner_positions(work, &faces, 0);
-        vvec3 edge = sub(corner_positions(work, &faces, 1), start);
-        vvec3 sum = scale(edge, splat(0)); /* NaN unless both ends are finite */
-        for (uint32_t corner = 2; corner < faces.largest; corner++) {
-            const vvec3 next = sub(corner_positions(work, &faces, corner), start);
-            sum = add(sum, cross(edge, next));
-            edge = next;
+    const face_list faces = faces_of(work);
+    const float *positions = draft_attribute(work, POSITIONS)->values;
+    face_plane *planes = work->planes;
+    float4 sums[BATCH] = {0};
+    for (size_t first = begin; first < end; first += BATCH) {
+        const size_t count = MIN(end - first, BATCH);
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t *vertices = faces.vertices + first_corner(faces, first + i);
+            const uint32_t size = size_of_face(faces, first + i);
+            sums[i] = size == 3 ? newell_sum(positions, vertices, 3) /* which unrolls */
+                                : newell_sum(positions, vertices, size);
         }
-        const vfloat squared = dot(sum, sum);
-        const vmask has_area = less(splat(1e-37F), squared) & less(squared, splat(HUGE_VALF));
-        const vfloat length = square_root(squared);
-        const vvec4 planes = {keep(has_area, sum.x / length), keep(has_area, sum.y / length),
-                              keep(has_area, sum.z / length),
-                              keep(has_area, 0.5F * length) + 0 * squared};
-        float values[4][LANES];
-        memcpy(values, &planes, sizeof values);
-        for (size_t lane = 0; lane < faces.count; lane++)
-            work->planes[face + lane] =
-                (face_plane){{values[0][lane], values[1][lane], values[2][lane]}, values[3][lane]};
+        size_t i = 0;
+        for (; i + LANES <= count; i += LANES)
+            store_planes(sums + i, LANES, planes + first + i);
+        if (i < count)
+            store_planes(sums + i, count - i, planes + first + i);
     }
 }
 
 bool ph_draft_planes(draft *work) {
-    work->planes = ph_alloc(work->source->face_count, sizeof *work->planes);
+    work->planes = ph_draft_scratch(work, work->source->face_count, sizeof *work->planes);
     if (work->planes)
         ph_pool_run_ranges(work->workers, work->source->face_count, GRAIN, find_planes, work);
     return work->planes != NULL;
@@ -56,7 +84,7 @@ static void normalize_range(void *context, size_t begin, size_t end) {
 
 static float4 given_normal(const given_normals *job, uint32_t corner) {
     const size_t index = job->normals->indices[corner];
-    return index == NO_INDEX ? (float4){0} : fload(job->normals->values + 3 * index);
+    return index == NO_INDEX ? (float4){0} : triple_at(job->normals->values, index);
 }
 
 static bool is_missing(float4 normal) { return fdot(normal, normal) == 0; }
@@ -65,9 +93,16 @@ static bool is_missing(float4 normal) { return fdot(normal, normal) == 0; }
 static void check_faces(void *context, size_t begin, size_t end) {
     given_normals *job = context;
     bool any_missing = false, any_opposed = false;
+    const face_list faces = faces_of(job->work);
+    const face_plane *planes = job->work->planes;
+    const attribute normals = *job->normals;
     for (size_t face = begin; face < end; face++) {
-        const uint32_t first = face_start(job->work, face), past = face_start(job->work, face + 1);
-        const float4 winding = fload(job->work->planes[face].normal);
+        const uint32_t first = first_corner(faces, face), past = first + size_of_face(faces, face);
+        const uint32_t *at = normals.indices + first;
+        if (past - first == 3 && (at[0] | at[1] | at[2]) != NO_INDEX &&
+            fevery(agreements(&planes[face], normals.values, at) > 0))
+            continue;
+        const float4 winding = plane_normal(&planes[face]);
         uint32_t missing = 0, opposed = 0;
         for (uint32_t corner = first; corner < past; corner++) {
             const float4 normal = given_normal(job, corner);
@@ -115,7 +150,10 @@ static bool keep_given_normals(draft *work) {
         normals->values[i] = -normals->values[i - 3 * given];
 
     if (job.any_missing || job.any_opposed) {
-        if (!ph_own_indices(work, NORMALS))
+        if (ph_shares_indices(work->mesh, NORMALS))
+            normals->indices =
+                ph_alloc_copy(normals->indices, work->corner_count, sizeof(uint32_t));
+        if (!normals->indices)
             return false;
         job.mend = true;
         ph_pool_run_ranges(work->workers, faces, GRAIN, check_faces, &job);

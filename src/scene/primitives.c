@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-static uint32_t face_size(const draft *work, size_t face) {
-    return face_start(work, face + 1) - face_start(work, face);
-}
-
 typedef struct cut_job {
     draft *work;
     const uint32_t *range_starts;
@@ -22,7 +18,8 @@ static bool is_bilinear(const mesh *owner, const uint32_t *vertices, uint32_t si
 
 static void store_face_values(const draft *work, size_t face) {
     const geometry *shape = &work->mesh->geometry;
-    const uint32_t first = face_start(work, face), size = face_size(work, face);
+    const uint32_t first = first_corner(faces_of(work), face),
+                   size = size_of_face(faces_of(work), face);
     for (attribute_name name = 0; name < UVS; name++) {
         const attribute *from = &shape->attributes[name];
         const size_t floats = attribute_floats(name);
@@ -41,8 +38,8 @@ static bool cut_face(const draft *work, size_t face, uint32_t primitive, triangu
                      uint32_t *cut) {
     const geometry *shape = &work->mesh->geometry;
     const attribute *positions = &shape->attributes[POSITIONS];
-    const uint32_t size = face_size(work, face), count = primitives_in_face(size);
-    const uint32_t *vertices = positions->indices + face_start(work, face);
+    const uint32_t size = size_of_face(faces_of(work), face), count = primitives_in_face(size);
+    const uint32_t *vertices = positions->indices + first_corner(faces_of(work), face);
     const face_plane *plane = &work->planes[face];
     const bool bilinear = is_bilinear(work->mesh, vertices, size);
     for (uint32_t i = 0; shape->faces && i < count; i++) {
@@ -66,7 +63,7 @@ static void cut_faces(void *context, size_t begin, size_t end) {
     uint32_t *cut = ph_alloc(capacity, sizeof *cut);
     uint32_t primitive = job->range_starts[begin / GRAIN];
     for (size_t face = begin; face < end; face++) {
-        const size_t count = primitives_in_face(face_size(work, face));
+        const size_t count = primitives_in_face(size_of_face(faces_of(work), face));
         if (!cut || !RESERVE(cut, capacity, 3 * count) ||
             !cut_face(work, face, primitive, &scratch, cut)) {
             work->out_of_memory = true;
@@ -75,7 +72,8 @@ static void cut_faces(void *context, size_t begin, size_t end) {
         for (attribute_name name = 0; name < ATTRIBUTES; name++)
             for (size_t i = 0; job->indices[name] && i < 3 * count; i++)
                 job->indices[name][3 * (size_t)primitive + i] =
-                    draft_attribute(work, name)->indices[face_start(work, face) + cut[i]];
+                    draft_attribute(work, name)
+                        ->indices[first_corner(faces_of(work), face) + cut[i]];
         store_face_values(work, face);
         primitive += (uint32_t)count;
     }
@@ -114,7 +112,8 @@ static bool cut_all_faces(draft *work, const uint32_t *range_starts) {
     find_holders(all, holders);
     for (attribute_name name = 0; name < ATTRIBUTES; name++) {
         if (all[name].indices && holders[name] == name) {
-            job.indices[name] = ph_alloc(owner->primitive_count, sizeof(uint32_t[3]));
+            job.indices[name] =
+                ph_alloc(3 * owner->primitive_count + RECORD_PADDING, sizeof(uint32_t));
             done &= job.indices[name] != NULL;
         }
     }
@@ -150,7 +149,7 @@ static uint32_t *find_range_starts(const draft *work) {
     for (size_t face = 0; starts && face < work->source->face_count; face++) {
         if (face % GRAIN == 0)
             starts[face / GRAIN] = primitives;
-        primitives += primitives_in_face(face_size(work, face));
+        primitives += primitives_in_face(size_of_face(faces_of(work), face));
     }
     return starts;
 }

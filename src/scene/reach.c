@@ -34,8 +34,12 @@ static double box_bound(const local_gauge *along, dvec3 stored_centre, dvec3 sto
                                half));
 }
 
-static double upper_bound(const local_gauge *along, const cluster *group) {
+static double cluster_bound(const local_gauge *along, const cluster *group) {
     return box_bound(along, dvec3_from(group->centre), dvec3_from(group->half));
+}
+
+static double block_bound(const local_gauge *along, dbox box) {
+    return box_bound(along, dbox_centre(box), dbox_half(box));
 }
 
 static double cluster_reach(const local_gauge *along, const phong_scene *scene, const mesh *owner,
@@ -60,28 +64,40 @@ static double cluster_reach(const local_gauge *along, const phong_scene *scene, 
     return reach;
 }
 
-/* Starts with the most promising cluster, after which few others need a look. */
+/* These two start with the most promising cluster or block, after which few others need a look. */
+static double block_reach(const local_gauge *along, const phong_scene *scene, const mesh *owner,
+                          size_t block, double reach) {
+    const cluster *groups = owner->clusters + block * BLOCK_CLUSTERS;
+    const size_t count = MIN(owner->cluster_count - block * BLOCK_CLUSTERS, BLOCK_CLUSTERS);
+    double bounds[BLOCK_CLUSTERS];
+    size_t best = 0;
+    for (size_t i = 0; i < count; i++) {
+        bounds[i] = cluster_bound(along, &groups[i]);
+        best = bounds[i] > bounds[best] ? i : best;
+    }
+    for (size_t i = best, left = count; left > 0; left--, i = i + 1 < count ? i + 1 : 0)
+        if (bounds[i] > reach)
+            reach = cluster_reach(along, scene, owner, &groups[i], reach);
+    return reach;
+}
+
 static double instance_reach(const phong_scene *scene, const instance *placed, const gauge *along,
-                             double at_least) {
+                             double reach) {
     const mesh *owner = &scene->meshes[placed->mesh];
-    if (owner->cluster_count == 0)
-        return at_least;
     const local_gauge local = localize(along, placed);
-    if (box_bound(&local, dbox_centre(owner->box), dbox_half(owner->box)) <= at_least)
-        return at_least;
-    const cluster *best = NULL, *past = owner->clusters + owner->cluster_count;
-    double best_bound = at_least;
-    for (const cluster *group = owner->clusters; group < past; group++) {
-        const double bound = upper_bound(&local, group);
-        best = bound > best_bound ? group : best;
+    if (owner->cluster_count == 0 || block_bound(&local, owner->box) <= reach)
+        return reach;
+    const size_t count = (owner->cluster_count + BLOCK_CLUSTERS - 1) / BLOCK_CLUSTERS;
+    size_t best = 0;
+    double best_bound = -HUGE_VAL;
+    for (size_t i = 0; i < count; i++) {
+        const double bound = block_bound(&local, owner->blocks[i]);
+        best = bound > best_bound ? i : best;
         best_bound = MAX(best_bound, bound);
     }
-    if (!best)
-        return at_least;
-    double reach = cluster_reach(&local, scene, owner, best, at_least);
-    for (const cluster *group = owner->clusters; group < past; group++)
-        if (group != best && upper_bound(&local, group) > reach)
-            reach = cluster_reach(&local, scene, owner, group, reach);
+    for (size_t i = best, left = count; left > 0; left--, i = i + 1 < count ? i + 1 : 0)
+        if (block_bound(&local, owner->blocks[i]) > reach)
+            reach = block_reach(&local, scene, owner, i, reach);
     return reach;
 }
 

@@ -11,58 +11,36 @@ typedef struct mean_job {
     atomic_bool any_rough;
 } mean_job;
 
-static float *mean_normals(const smoothing *state) {
-    return draft_attribute(state->work, NORMALS)->values + 3 * state->first_normal;
-}
-
-/* On one thread, so that the sums round alike on any number. */
-static void add_up_faces(const mean_job *job) {
+static void note_groups(const mean_job *job) {
     const draft *work = job->state->work;
-    const uint32_t *corners = draft_attribute(work, POSITIONS)->indices;
-    const float *weights = job->state->weights;
-    float *sums =
-        memset(mean_normals(job->state), 0, work->mesh->position_count * sizeof(float[3]));
-    uint32_t corner = 0;
-    for (size_t face = 0; face < work->source->face_count; face++) {
-        const float4 normal = fload(work->planes[face].normal);
-        for (const uint32_t past = face_start(work, face + 1); corner < past; corner++) {
-            const float4 share = weights[corner] * normal;
-            for (size_t axis = 0; axis < 3; axis++)
-                sums[3 * (size_t)corners[corner] + axis] += share[axis];
-            if (job->groups)
-                job->groups[corners[corner]] = smoothing_group(work, face);
-        }
-    }
-}
-
-static void normalize_sums(void *context, size_t begin, size_t end) {
-    const mean_job *job = context;
-    float *normals = mean_normals(job->state);
-    for (size_t vertex = begin; vertex < end; vertex++)
-        fstore(fnormalize(
-                   (float4){normals[3 * vertex], normals[3 * vertex + 1], normals[3 * vertex + 2]}),
-               normals + 3 * vertex);
+    const face_list faces = faces_of(work);
+    for (size_t face = 0, corner = 0; face < work->source->face_count; face++)
+        for (; corner < first_corner(faces, face + 1); corner++)
+            job->groups[faces.vertices[corner]] = smoothing_group(work, face);
 }
 
 static void mark_rough(void *context, size_t begin, size_t end) {
     mean_job *job = context;
-    const smoothing *state = job->state;
-    const draft *work = state->work;
-    const uint32_t *corners = draft_attribute(work, POSITIONS)->indices;
-    const float *normals = mean_normals(state);
+    const smoothing state = *job->state;
+    const face_list faces = faces_of(state.work);
+    const face_plane *planes = state.work->planes;
+    const float *normals = mean_normals(&state), half_cosine = (float)state.crease.half_cosine;
+    const uint32_t *groups = job->groups;
     bool any_rough = false;
     for (size_t face = begin; face < end; face++) {
-        const float4 normal = fload(work->planes[face].normal);
-        const float least = work->planes[face].area > 0 ? (float)state->crease.half_cosine : 0;
-        const uint32_t group = smoothing_group(work, face), past = face_start(work, face + 1);
-        for (uint32_t corner = face_start(work, face); corner < past; corner++) {
-            const size_t vertex = corners[corner];
-            if (fdot(fload(normals + 3 * vertex), normal) < least || group == 0 ||
-                (job->groups && job->groups[vertex] != group)) {
-                STORE(state->rough[vertex], 1);
+        const uint32_t *vertices = faces.vertices + first_corner(faces, face);
+        const uint32_t size = size_of_face(faces, face);
+        if (size == 3 && !groups &&
+            fevery(agreements(&planes[face], normals, vertices) >= half_cosine))
+            continue;
+        const float least = planes[face].area > 0 ? half_cosine : 0;
+        const uint32_t group = smoothing_group(state.work, face);
+        for (const uint32_t *at = vertices; at < vertices + size; at++)
+            if (fdot(triple_at(normals, *at), plane_normal(&planes[face])) < least || group == 0 ||
+                (groups && groups[*at] != group)) {
+                STORE(state.rough[*at], 1);
                 any_rough = true;
             }
-        }
     }
     if (any_rough)
         job->any_rough = true;
@@ -75,12 +53,12 @@ static bool find_means(smoothing *state, bool *any_rough) {
     const bool allocated =
         (job.groups || !work->source->face_groups) && ph_fit_normals(work, state->normal_count);
     if (allocated) {
-        add_up_faces(&job);
-        ph_pool_run_ranges(work->workers, vertices, GRAIN, normalize_sums, &job);
+        ph_find_means(state);
+        if (job.groups)
+            note_groups(&job);
         ph_pool_run_ranges(work->workers, work->source->face_count, GRAIN, mark_rough, &job);
     }
     *any_rough = job.any_rough;
-
     free(job.groups);
     return allocated;
 }
@@ -105,14 +83,13 @@ static double crease_degrees(const mesh_source *source) {
 
 bool ph_draft_smooth(draft *work, size_t given_count) {
     const size_t vertices = work->mesh->position_count;
-    float *weights = ph_corner_weights(work);
-    smoothing state = {work,        ph_crease_test(crease_degrees(work->source)),
-                       weights,     ph_alloc_zeroed(vertices, 1),
-                       given_count, given_count + vertices};
+
+    smoothing state = {work, ph_crease_test(crease_degrees(work->source)),
+                       ph_alloc_zeroed(vertices, 1), given_count, given_count + vertices};
     bool any_rough;
-    const bool done = weights && state.rough && find_means(&state, &any_rough) &&
-                      index_normals(&state, any_rough);
-    free(weights);
+    const bool done =
+        state.rough && find_means(&state, &any_rough) && index_normals(&state, any_rough);
+
     free(state.rough);
     return done;
 }

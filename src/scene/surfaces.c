@@ -1,134 +1,161 @@
-/* Finds the smooth surfaces of a mesh, within which the samples of a pixel may share a shading.
+/* Labels the smooth surfaces of a mesh, within which the samples of a pixel may share a shading.
  *
  * A vertex is sharp if its corners differ in any attribute or in their material. A triangle that
  * touches one is a surface by itself, so that no surface can reach round the end of a crease. */
 #include "scene/draft.h"
 
+static const uint32_t SHARP = UINT32_MAX, SCRAMBLE = 0x9e3779b1U;
+
 typedef struct surface_job {
     const mesh *mesh;
     const uint32_t *vertices; /* three for each primitive */
-    atomic_uchar *sharp;      /* for each vertex */
-    atomic_uint *owners;      /* for each vertex: its first primitive, complemented; 0 if none */
-    atomic_uint *parents;     /* for each vertex: a lower one of its surface, plus 1; 0 at a root */
-    uint32_t *surfaces;
+    atomic_uint *parents;     /* for each vertex: one of its surface that is no higher, or SHARP */
+    attribute_name compared;
+    atomic_uint *samples; /* for each vertex: what any one of its corners has for that */
+    uint32_t *labels;     /* take the place of the samples */
 } surface_job;
 
-static void raise_to(atomic_uint *value, uint32_t floor) {
-    uint32_t held = LOAD(*value);
-    while (held < floor && !atomic_compare_exchange_weak(value, &held, floor))
-        continue;
+static void stand_alone(void *context, size_t begin, size_t end) {
+    atomic_uint *parents = ((const surface_job *)context)->parents;
+    for (size_t vertex = begin; vertex < end; vertex++)
+        STORE(parents[vertex], (uint32_t)vertex);
 }
 
-static bool corners_match(const mesh *owner, size_t a, size_t b) {
-    const attribute *all = owner->geometry.attributes;
-    for (attribute_name name = NORMALS; name < ATTRIBUTES; name++) {
-        const attribute *each = &all[name];
-        if (!each->values || each->indices[a] == each->indices[b])
-            continue;
-        const size_t floats = attribute_floats(name);
-        for (size_t i = 0; i < floats; i++)
-            if (each->values[floats * each->indices[a] + i] !=
-                each->values[floats * each->indices[b] + i])
-                return false;
-    }
-    return true;
-}
-
-static void find_owners(void *context, size_t begin, size_t end) {
-    const surface_job *job = context;
+static void sample_indices(void *context, size_t begin, size_t end) {
+    const surface_job job = *(const surface_job *)context;
+    const uint32_t *indices = job.mesh->geometry.attributes[job.compared].indices;
     for (size_t corner = 3 * begin; corner < 3 * end; corner++)
-        raise_to(&job->owners[job->vertices[corner]], ~(uint32_t)(corner / 3));
+        STORE(job.samples[job.vertices[corner]], indices[corner]);
 }
 
-static void mark_sharp(void *context, size_t begin, size_t end) {
-    const surface_job *job = context;
-    const part *run = part_of(job->mesh, (uint32_t)begin);
-    for (size_t primitive = begin; primitive < end; primitive++) {
-        run += run[1].first == primitive;
-        for (size_t corner = 3 * primitive; corner < 3 * primitive + 3; corner++) {
-            const uint32_t vertex = job->vertices[corner], owner = ~LOAD(job->owners[vertex]);
-            const uint32_t *at = job->vertices + 3 * (size_t)owner;
-            const size_t other =
-                3 * (size_t)owner + (at[0] != vertex) * (size_t)(1 + (at[1] != vertex));
-            const bool alike =
-                owner >= run->first || part_of(job->mesh, owner)->material == run->material;
-            if (run->kind != TRIANGLES || !alike || !corners_match(job->mesh, corner, other))
-                STORE(job->sharp[vertex], 1);
-        }
+static bool values_differ(const float *values, size_t floats, size_t a, size_t b) {
+    bool differ = false;
+    for (size_t i = 0; i < floats; i++)
+        differ |= values[floats * a + i] != values[floats * b + i];
+    return differ;
+}
+
+static void compare_values(void *context, size_t begin, size_t end) {
+    const surface_job job = *(const surface_job *)context;
+    const attribute compared = job.mesh->geometry.attributes[job.compared];
+    const size_t floats = attribute_floats(job.compared);
+    for (size_t corner = 3 * begin; corner < 3 * end; corner++) {
+        const uint32_t vertex = job.vertices[corner], sample = LOAD(job.samples[vertex]);
+        if (sample != compared.indices[corner] &&
+            values_differ(compared.values, floats, sample, compared.indices[corner]))
+            STORE(job.parents[vertex], SHARP);
     }
 }
 
-static uint32_t find_root(const surface_job *job, uint32_t vertex) {
-    for (uint32_t parent; (parent = LOAD(job->parents[vertex])) != 0;) {
-        const uint32_t grandparent = LOAD(job->parents[parent - 1]);
-        if (grandparent == 0)
-            return parent - 1;
-        STORE(job->parents[vertex], grandparent);
-        vertex = grandparent - 1;
+static void sample_materials(void *context, size_t begin, size_t end) {
+    const surface_job job = *(const surface_job *)context;
+    for (const part *run = part_of(job.mesh, (uint32_t)begin); run->first < end; run++)
+        for (size_t corner = 3 * MAX(begin, run->first), past = 3 * MIN(end, run[1].first);
+             corner < past; corner++)
+            STORE(job.samples[job.vertices[corner]], run->material);
+}
+
+static void compare_materials(void *context, size_t begin, size_t end) {
+    const surface_job job = *(const surface_job *)context;
+    for (const part *run = part_of(job.mesh, (uint32_t)begin); run->first < end; run++)
+        for (size_t corner = 3 * MAX(begin, run->first), past = 3 * MIN(end, run[1].first);
+             corner < past; corner++)
+            if (run->kind != TRIANGLES || LOAD(job.samples[job.vertices[corner]]) != run->material)
+                STORE(job.parents[job.vertices[corner]], SHARP);
+}
+
+static void mark_sharp(surface_job *job, pool *workers) {
+    const size_t primitives = job->mesh->primitive_count;
+    for (job->compared = NORMALS; job->compared < ATTRIBUTES; job->compared++) {
+        const attribute *compared = &job->mesh->geometry.attributes[job->compared];
+        if (!compared->values || compared->indices == job->vertices)
+            continue;
+        ph_pool_run_ranges(workers, primitives, GRAIN, sample_indices, job);
+        ph_pool_run_ranges(workers, primitives, GRAIN, compare_values, job);
     }
-    return vertex;
+    if (job->mesh->part_count > 1) {
+        ph_pool_run_ranges(workers, primitives, GRAIN, sample_materials, job);
+        ph_pool_run_ranges(workers, primitives, GRAIN, compare_materials, job);
+    }
+}
+
+/* Shortens the path on the way. */
+static inline uint32_t find_root(atomic_uint *parents, uint32_t vertex) {
+    for (;;) {
+        const uint32_t parent = LOAD(parents[vertex]), grandparent = LOAD(parents[parent]);
+        if (parent == grandparent)
+            return parent;
+        STORE(parents[vertex], grandparent);
+        vertex = grandparent;
+    }
 }
 
 /* The higher root goes under the lower, so the result is the same on any number of threads. */
-static void join(const surface_job *job, uint32_t a, uint32_t b) {
-    for (;;) {
-        a = find_root(job, a);
-        b = find_root(job, b);
-        uint32_t root = 0;
-        if (a == b ||
-            atomic_compare_exchange_strong(&job->parents[MAX(a, b)], &root, MIN(a, b) + 1))
+static inline void join(atomic_uint *parents, uint32_t a, uint32_t b) {
+    while ((a = find_root(parents, a)) != (b = find_root(parents, b))) {
+        uint32_t higher = MAX(a, b);
+        if (atomic_compare_exchange_strong(&parents[higher], &higher, MIN(a, b)))
             return;
     }
 }
 
-static bool is_smooth(const surface_job *job, const uint32_t at[3]) {
-    return !(LOAD(job->sharp[at[0]]) | LOAD(job->sharp[at[1]]) | LOAD(job->sharp[at[2]]));
-}
-
 static void join_triangles(void *context, size_t begin, size_t end) {
-    const surface_job *job = context;
-    for (const uint32_t *at = job->vertices + 3 * begin; at < job->vertices + 3 * end; at += 3)
-        if (is_smooth(job, at)) {
-            join(job, at[0], at[1]);
-            join(job, at[0], at[2]);
+    const surface_job job = *(const surface_job *)context;
+    for (const uint32_t *at = job.vertices + 3 * begin; at < job.vertices + 3 * end; at += 3) {
+        const uint32_t a = LOAD(job.parents[at[0]]), b = LOAD(job.parents[at[1]]),
+                       c = LOAD(job.parents[at[2]]);
+        if ((a | b | c) == SHARP)
+            continue;
+        if (a != b)
+            join(job.parents, a, b);
+        if (c != a && c != b)
+            join(job.parents, a, c);
+    }
+}
+
+/* Surfaces are cut wherever the colour enters another cell of a coarse grid, so the more it changes
+ * within a pixel, the more often that is shaded. */
+static uint32_t label_by_color(uint32_t label, const float *color) {
+    enum { COLOR_STEPS = 16 };
+    for (size_t i = 0; i < 3; i++)
+        label = (label + (uint32_t)(COLOR_STEPS * sqrtf(color[i]))) * SCRAMBLE;
+    return label;
+}
+
+static void label_primitives(void *context, size_t begin, size_t end) {
+    const surface_job job = *(const surface_job *)context;
+    const attribute colors = job.mesh->geometry.attributes[COLORS];
+    const bool has_triangles = job.mesh->drawn[TRIANGLES] > 0;
+    for (size_t primitive = begin; primitive < end; primitive++) {
+        const uint32_t *at = job.vertices + 3 * primitive;
+        if (!has_triangles || (LOAD(job.parents[at[0]]) | LOAD(job.parents[at[1]]) |
+                               LOAD(job.parents[at[2]])) == SHARP) {
+            job.labels[primitive] = (uint32_t)primitive;
+            continue;
         }
+        uint32_t label = find_root(job.parents, at[0]) * SCRAMBLE;
+        if (colors.values)
+            label =
+                label_by_color(label, colors.values + 4 * (size_t)colors.indices[3 * primitive]);
+        job.labels[primitive] = label | LABEL_BIT;
+    }
 }
 
-static void name_surfaces(void *context, size_t begin, size_t end) {
-    const surface_job *job = context;
-    for (size_t vertex = begin; vertex < end; vertex++)
-        job->surfaces[vertex] =
-            LOAD(job->sharp[vertex]) ? NO_INDEX : find_root(job, (uint32_t)vertex);
-}
-
-static bool may_be_sharp(const mesh *owner) {
-    const attribute *all = owner->geometry.attributes;
-    bool possible = owner->part_count != 1 || owner->parts[0].kind != TRIANGLES;
-    for (attribute_name name = NORMALS; name < ATTRIBUTES; name++)
-        possible |= all[name].values && all[name].indices != all[POSITIONS].indices;
-    return possible;
-}
-
-bool ph_draft_surfaces(draft *work) {
+const uint32_t *ph_label_surfaces(draft *work) {
     const mesh *owner = work->mesh;
     const size_t vertices = owner->position_count, primitives = owner->primitive_count;
-    surface_job job = {owner,
-                       owner->geometry.attributes[POSITIONS].indices,
-                       ph_alloc_zeroed(vertices, sizeof *job.sharp),
-                       ph_alloc_zeroed(vertices, sizeof *job.owners),
-                       ph_alloc_zeroed(vertices, sizeof *job.parents),
-                       work->surfaces = ph_alloc(vertices, sizeof *job.surfaces)};
-    const bool allocated = job.sharp && job.owners && job.parents && job.surfaces;
-    if (allocated) {
-        if (may_be_sharp(owner)) {
-            ph_pool_run_ranges(work->workers, primitives, GRAIN, find_owners, &job);
-            ph_pool_run_ranges(work->workers, primitives, GRAIN, mark_sharp, &job);
-        }
+    surface_job job = {
+        owner, owner->geometry.attributes[POSITIONS].indices,
+        ph_draft_scratch(work, vertices + MAX(vertices, primitives), sizeof(uint32_t))};
+    if (!job.parents)
+        return NULL;
+    job.samples = job.parents + vertices;
+    job.labels = (uint32_t *)job.samples;
+    if (owner->drawn[TRIANGLES] > 0) {
+        ph_pool_run_ranges(work->workers, vertices, 4 * (size_t)GRAIN, stand_alone, &job);
+        mark_sharp(&job, work->workers);
         ph_pool_run_ranges(work->workers, primitives, GRAIN, join_triangles, &job);
-        ph_pool_run_ranges(work->workers, vertices, GRAIN, name_surfaces, &job);
     }
-    free(job.sharp);
-    free(job.owners);
-    free(job.parents);
-    return allocated;
+    ph_pool_run_ranges(work->workers, primitives, GRAIN, label_primitives, &job);
+    return job.labels;
 }

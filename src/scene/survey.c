@@ -23,10 +23,12 @@ static size_t positions_in_reach(const mesh_source *source) {
 
 static void bound_range(void *context, size_t begin, size_t end) {
     bounds_job *job = context;
+    const mesh owner = *job->mesh;
+    const mesh_source source = *owner.source;
     dbox box = dbox_empty();
     for (size_t i = begin; i < end; i++) {
-        const dvec3 position = source_position(job->mesh->source, i);
-        if (!is_used(job->mesh, i))
+        const dvec3 position = source_position(&source, i);
+        if (!is_used(&owner, i))
             continue;
         if (dfinite(position))
             box = dbox_with(box, position);
@@ -42,8 +44,8 @@ static dvec3 corner_position(const mesh_source *source, size_t corner) {
 
 /* Points count, and so do faces that are not finite, which are dropped with a warning. */
 static bool has_extent(const mesh_source *source, size_t face) {
-    const uint32_t first = source_face_start(source, face),
-                   past = source_face_start(source, face + 1);
+    const uint32_t first = first_corner(source_faces(source), face),
+                   past = first_corner(source_faces(source), face + 1);
     const dvec3 start = corner_position(source, first);
     dvec3 previous = start;
     for (uint32_t corner = first + 1; corner < past; corner++) {
@@ -62,8 +64,9 @@ static bool has_strays(const mesh *owner) {
     const mesh_source *source = owner->source;
     dbox box = dbox_empty();
     for (size_t face = 0; face < source->face_count; face += source->face_count / SAMPLE + 1) {
-        const uint32_t past = has_extent(source, face) ? source_face_start(source, face + 1) : 0;
-        for (uint32_t corner = source_face_start(source, face); corner < past; corner++)
+        const uint32_t past =
+            has_extent(source, face) ? first_corner(source_faces(source), face + 1) : 0;
+        for (uint32_t corner = first_corner(source_faces(source), face); corner < past; corner++)
             box = dbox_with(box, corner_position(source, corner));
     }
     return box.min.x <= box.max.x &&
@@ -74,8 +77,9 @@ static void mark_used_with_extent(void *context, size_t begin, size_t end) {
     const mesh *owner = context;
     const mesh_source *source = owner->source;
     for (size_t face = begin; face < end; face++) {
-        const uint32_t past = has_extent(source, face) ? source_face_start(source, face + 1) : 0;
-        for (uint32_t corner = source_face_start(source, face); corner < past; corner++)
+        const uint32_t past =
+            has_extent(source, face) ? first_corner(source_faces(source), face + 1) : 0;
+        for (uint32_t corner = first_corner(source_faces(source), face); corner < past; corner++)
             STORE(owner->used[source->corners ? source->corners[corner] : corner], 1);
     }
 }
@@ -85,7 +89,7 @@ static bool find_bounds(mesh *owner, bool leaves_out_collapsed, pool *workers, b
     const mesh_source *source = owner->source;
     const size_t count = positions_in_reach(source), ranges = (count + GRAIN - 1) / GRAIN;
     bounds_job job = {owner, ph_alloc(ranges, sizeof(dbox))};
-    const bool marks = source->corners || leaves_out_collapsed;
+    const bool marks = (source->corners && !source->was_soup) || leaves_out_collapsed;
     free(owner->used);
     owner->used = marks ? ph_alloc_zeroed(source->position_count, 1) : NULL;
     const bool allocated = job.boxes && (owner->used || !marks);
@@ -131,12 +135,12 @@ typedef struct face_check {
 /* The area must survive the positions' rounding to floats. */
 static face_check check_face(const mesh *owner, size_t face) {
     const mesh_source *source = owner->source;
-    const uint32_t first = source_face_start(source, face),
-                   past = source_face_start(source, face + 1);
+    const uint32_t first = first_corner(source_faces(source), face),
+                   past = first_corner(source_faces(source), face + 1);
     face_check result = {true, false};
     float4 start = {0}, edge = {0};
     for (uint32_t corner = first; corner < past; corner++) {
-        const float4 position = as_stored(owner, corner_position(source, corner));
+        const float4 position = as_stored(&owner->to_file, corner_position(source, corner));
         start = corner == first ? position : start;
         const float4 normal = fnormalize(fcross(edge, position - start));
         result.finite &= isfinite(position[0] + position[1] + position[2]) != 0;
@@ -163,7 +167,8 @@ static bool count_faces(mesh *owner, bool all_finite) {
     if (!RESERVE(owner->parts, capacity, 1))
         return false;
     for (size_t face = 0, alike; face < source->face_count; face += alike) {
-        const uint32_t size = source_face_start(source, face + 1) - source_face_start(source, face);
+        const uint32_t size =
+            first_corner(source_faces(source), face + 1) - first_corner(source_faces(source), face);
         const uint32_t material =
             source->face_materials ? source->face_materials[face] : source->material;
         const primitive_kind kind = kind_of_face(size);
@@ -213,7 +218,8 @@ bool ph_mesh_survey(mesh *owner, pool *workers) {
     if (has_strays(owner) && !find_bounds(owner, true, workers, &all_finite))
         return false;
     owner->to_file = choose_storage(owner->bounds);
-    owner->vertex_count = owner->source->position_count;
+    owner->vertex_count = owner->source->was_soup ? source_corner_count(owner->source)
+                                                  : owner->source->position_count;
     owner->face_count = owner->source->face_count;
     return count_faces(owner, all_finite);
 }

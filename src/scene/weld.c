@@ -1,173 +1,172 @@
 /* Gives equal positions one index, so that polygons meet across seams and in triangle soups. */
+#include "scene/weld.h"
+
 #include "scene/draft.h"
 
-#include <string.h>
-
 enum {
-    POSITION_BYTES = 3 * sizeof(float),
     LOOK_AHEAD = 16,
-    RECENT_BITS = 13,
-    WELD_GRAIN = 16 * GRAIN
+    MAX_SHARES = 16 /* each of which looks through all the hashes */
 };
 
-/* Marks a position whose first index is still to be found. */
-static const uint32_t UNSETTLED = 0x80000000U;
+/* Marks the hash of a position that repeats no earlier one, as far as is known. */
+static const uint32_t IS_NEW = 1U << HASH_BITS;
 
-/* Most repeats come soon after one another, and are found in a table that stays in cache. The rest
- * meet in an open-addressed table, shared by the threads. Each slot of that ends up with the lowest
- * index of one position, plus 1, whatever the order of insertion. Bits of the position's hash fill
- * the rest of it, and spare most comparisons. */
+/* Hashes are shared out among the threads, each of which has an open-addressed table of its own. A
+ * slot holds the first index of a position, plus 1. Bits of its hash fill the rest, and spare most
+ * comparisons. */
 typedef struct weld_job {
     const float *positions;
-    atomic_uint *slots;
-    size_t slot_count;
-    int index_bits; /* of a slot */
-    uint32_t
-        *welded; /* for each position: its hash, its slot, an index of its like, its new index */
-    uint32_t *corners;
-    atomic_size_t unsettled;
-    atomic_bool any_repeat;
+    size_t count, shares;
+    atomic_size_t share_sizes[MAX_SHARES];
+    atomic_uint *welded; /* for each position: its hash, or else its new index */
+    uint32_t *slots;
+    atomic_size_t repeats;
+    const uint32_t *corners;
+    uint32_t *new_corners;
 } weld_job;
 
-static uint32_t hash_of(const weld_job *job, size_t index) {
-    uint32_t bits[3];
-    memcpy(bits, job->positions + 3 * index, sizeof bits);
-    const uint64_t hash = ((uint64_t)bits[0] << 32 | bits[1]) * 0x9e3779b97f4a7c15U;
-    return (uint32_t)((hash ^ hash >> 32 ^ bits[2]) * 0xd6e8feb86659fd93U >> 33);
-}
+static size_t slots_for(size_t positions) { return 2 * positions + 1; }
 
-static bool same_position(const weld_job *job, size_t a, size_t b) {
-    const char *bytes = (const char *)job->positions; /* NaN must equal itself */
-    return memcmp(bytes + a * POSITION_BYTES, bytes + b * POSITION_BYTES, POSITION_BYTES) == 0;
-}
+/* The share is in the high bits, and the place within it in the low HASH_BITS. */
+static uint64_t spread_hash(uint32_t marked, size_t shares) { return (marked ^ IS_NEW) * shares; }
 
-static void find_recent_repeats(void *context, size_t begin, size_t end) {
+static void hash_range(void *context, size_t begin, size_t end) {
     weld_job *job = context;
-    uint32_t recent[1 << RECENT_BITS];
-    const int bits = MIN(RECENT_BITS, 64 - __builtin_clzll(end - begin));
-    for (size_t i = 0; i < (size_t)1 << bits; i++)
-        recent[i] = (uint32_t)begin;
-    size_t unsettled = 0;
+    const float *positions = job->positions;
+    const size_t shares = job->shares;
+    atomic_uint *welded = job->welded;
+    uint32_t sizes[MAX_SHARES] = {0};
     for (size_t i = begin; i < end; i++) {
-        const uint32_t hash = hash_of(job, i), earlier = recent[hash >> (31 - bits)];
-        const bool repeats = same_position(job, earlier, i) & (i > begin);
-        recent[hash >> (31 - bits)] = (uint32_t)i;
-        job->welded[i] = repeats ? earlier : hash | UNSETTLED;
-        unsettled += !repeats;
+        const uint32_t marked = hash_position(positions + 3 * i) | IS_NEW;
+        STORE(welded[i], marked);
+        sizes[spread_hash(marked, shares) >> HASH_BITS]++;
     }
-    job->unsettled += unsettled;
-    if (unsettled < end - begin)
-        job->any_repeat = true;
+    for (size_t share = 0; share < shares; share++)
+        job->share_sizes[share] += sizes[share];
 }
 
-static size_t home_slot(const weld_job *job, size_t index) {
-    return (job->welded[index] & ~UNSETTLED) * job->slot_count >> 31;
+typedef struct position_table {
+    const float *positions;
+    uint32_t *slots;
+    size_t size;
+    int index_bits; /* of a slot */
+} position_table;
+
+typedef struct hashed_position {
+    uint32_t index, hash; /* within its share */
+} hashed_position;
+
+static size_t home_slot(position_table table, hashed_position position) {
+    return position.hash * table.size >> HASH_BITS;
 }
 
-static uint32_t index_in(const weld_job *job, uint32_t entry) {
-    return (entry & ((1U << job->index_bits) - 1)) - 1;
-}
-
-/* True if the position was there already. */
-static bool insert(const weld_job *job, size_t index) {
-    const uint32_t entry = job->welded[index] << job->index_bits | ((uint32_t)index + 1);
-    size_t slot = home_slot(job, index);
-    uint32_t held;
-    for (;; slot = slot + 1 < job->slot_count ? slot + 1 : 0) {
-        held = job->slots[slot];
-        if (held == 0 && atomic_compare_exchange_strong(&job->slots[slot], &held, entry))
-            break;
-        if ((held ^ entry) >> job->index_bits == 0 &&
-            same_position(job, index_in(job, held), index))
-            break;
+/* The index of the first position like this one. */
+static uint32_t find_or_insert(position_table table, hashed_position position) {
+    const uint32_t tag = position.hash << table.index_bits;
+    size_t slot = home_slot(table, position);
+    for (; table.slots[slot] != 0; slot = slot + 1 < table.size ? slot + 1 : 0) {
+        const uint32_t untagged = table.slots[slot] ^ tag, index = untagged - 1;
+        if (untagged >> table.index_bits == 0 &&
+            same_position(table.positions + 3 * (size_t)index,
+                          table.positions + 3 * (size_t)position.index))
+            return index;
     }
-    while (held > entry && !atomic_compare_exchange_weak(&job->slots[slot], &held, entry))
-        continue;
-    job->welded[index] = (uint32_t)slot | UNSETTLED;
-    return held != 0;
+    table.slots[slot] = tag | (position.index + 1);
+    return position.index;
 }
 
-/* Lists the unsettled positions among up to GRAIN. */
-static size_t list_unsettled(const weld_job *job, size_t begin, size_t end, uint32_t list[GRAIN]) {
+/* Lists a share's positions among up to GRAIN. */
+static size_t list_share(const weld_job *job, size_t share, size_t begin, hashed_position *list) {
+    const size_t end = MIN(begin + GRAIN, job->count), shares = job->shares;
+    const atomic_uint *welded = job->welded;
     size_t count = 0;
     for (size_t i = begin; i < end; i++) {
-        list[count] = (uint32_t)i;
-        count += job->welded[i] >= UNSETTLED;
+        const uint64_t spread = spread_hash(LOAD(welded[i]), shares);
+        list[count] = (hashed_position){(uint32_t)i, (uint32_t)spread & ~IS_NEW};
+        count += spread >> HASH_BITS == share; /* a known repeat lies past every share */
     }
     return count;
 }
 
-static void insert_range(void *context, size_t begin, size_t end) {
+static void find_repeats(void *context, size_t share, int thread) {
     weld_job *job = context;
-    uint32_t list[GRAIN] = {0};
-    const size_t count = list_unsettled(job, begin, end, list);
-    bool repeats = false;
-    for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(&job->slots[home_slot(job, list[MIN(i + LOOK_AHEAD, count - 1)])]);
-        repeats |= insert(job, list[i]);
-    }
-    if (repeats)
-        job->any_repeat = true;
-}
+    (void)thread;
+    position_table table = {job->positions, job->slots, slots_for(job->share_sizes[share]),
+                            64 - __builtin_clzll(job->count | 1)};
+    for (size_t before = 0; before < share; before++)
+        table.slots += slots_for(job->share_sizes[before]);
+    memset(table.slots, 0, table.size * sizeof *table.slots);
+    size_t repeats = 0;
+    for (size_t begin = 0; begin < job->count; begin += GRAIN) {
+        hashed_position list[GRAIN];
+        const size_t count = list_share(job, share, begin, list);
 
-static void find_firsts(void *context, size_t begin, size_t end) {
-    const weld_job *job = context;
-    for (size_t i = begin; i < end; i++) {
-        const bool unsettled = job->welded[i] >= UNSETTLED;
-        const uint32_t entry = LOAD(job->slots[unsettled ? job->welded[i] - UNSETTLED : 0]);
-        job->welded[i] = unsettled ? index_in(job, entry) : job->welded[i];
+        for (size_t i = 0; i < count; i++) {
+            __builtin_prefetch(
+                &table.slots[home_slot(table, list[MIN(i + LOOK_AHEAD, count - 1)])]);
+            const uint32_t first = find_or_insert(table, list[i]);
+            if (first != list[i].index) {
+                STORE(job->welded[list[i].index], first);
+                repeats++;
+            }
+        }
     }
-}
-
-static void renumber_corners(void *context, size_t begin, size_t end) {
-    const weld_job *job = context;
-    for (size_t corner = begin; corner < end; corner++)
-        job->corners[corner] = job->welded[job->corners[corner]];
+    job->repeats += repeats;
 }
 
 /* Keeps the first of each position, and turns welded into indices among those. */
-static void drop_repeats(mesh *owner, uint32_t *welded) {
+static void drop_repeats(mesh *owner, atomic_uint *welded) {
     attribute *positions = &owner->geometry.attributes[POSITIONS];
+    float *values = positions->values;
     uint32_t kept = 0;
-    for (size_t i = 0; i < owner->position_count; i++) {
-        if (welded[i] != i) {
-            welded[i] = welded[welded[i]];
+    for (size_t i = 0, count = owner->position_count; i < count; i++) {
+        const uint32_t first = LOAD(welded[i]);
+        if (first < IS_NEW) {
+            STORE(welded[i], LOAD(welded[first]));
             continue;
         }
-        memmove(positions->values + 3 * (size_t)kept, positions->values + 3 * i, POSITION_BYTES);
-        welded[i] = kept++;
+        fstore(triple_at(values, i), values + 3 * (size_t)kept);
+        STORE(welded[i], kept++);
     }
     owner->position_count = kept;
     (void)RESIZE(positions->values, 3 * (size_t)kept + RECORD_PADDING);
 }
 
+static void renumber_corners(void *context, size_t begin, size_t end) {
+    const weld_job *job = context;
+    const atomic_uint *welded = job->welded;
+    const uint32_t *from = job->corners;
+    uint32_t *to = job->new_corners;
+    for (size_t corner = begin; corner < end; corner++) {
+        const uint32_t old = from[corner], index = LOAD(welded[old]);
+        to[corner] = index < IS_NEW ? index : old;
+    }
+}
+
 bool ph_draft_weld(draft *work) {
     if (!work->source->face_starts && work->source->face_size < 3)
         return true;
-    const size_t count = work->mesh->position_count;
     attribute *positions = draft_attribute(work, POSITIONS);
-    weld_job job = {.positions = positions->values,
-                    .index_bits = 64 - __builtin_clzll(count | 1),
-                    .welded = ph_alloc(count, sizeof(uint32_t))};
+    const size_t count = work->mesh->position_count,
+                 threads = (size_t)ph_pool_threads(work->workers);
+    weld_job job = {positions->values, count, MIN(MIN(threads, count / GRAIN + 1), MAX_SHARES)};
+    job.welded = ph_draft_scratch(work, count + slots_for(count) + job.shares, sizeof(uint32_t));
     if (!job.welded)
         return false;
-    ph_pool_run_ranges(work->workers, count, WELD_GRAIN, find_recent_repeats, &job);
-    job.slot_count = 2 * job.unsettled + 1;
-    job.slots = ph_alloc_zeroed(job.slot_count, sizeof *job.slots);
-    bool done = job.slots != NULL;
-    if (done)
-        ph_pool_run_ranges(work->workers, count, GRAIN, insert_range, &job);
-    if (done && job.any_repeat)
-        ph_pool_run_ranges(work->workers, count, GRAIN, find_firsts, &job);
-    free(job.slots);
-    if (done && job.any_repeat) {
+    job.slots = (uint32_t *)(job.welded + count);
+    ph_pool_run_ranges(work->workers, count, GRAIN, hash_range, &job);
+    ph_pool_run(work->workers, job.shares, find_repeats, &job);
+    if (job.repeats == 0)
+        return true;
+    if (job.repeats > count / 4) /* fewer cost less to leave unused */
         drop_repeats(work->mesh, job.welded);
-        done = ph_own_indices(work, POSITIONS);
-        job.corners = positions->indices;
-        if (done)
-            ph_pool_run_ranges(work->workers, work->corner_count, 4 * (size_t)GRAIN,
-                               renumber_corners, &job);
-    }
-    free(job.welded);
-    return done;
+    job.corners = job.new_corners = positions->indices;
+    if (ph_shares_indices(work->mesh, POSITIONS))
+        job.new_corners = ph_alloc(work->corner_count + RECORD_PADDING, sizeof(uint32_t));
+    if (!job.new_corners)
+        return false;
+    ph_pool_run_ranges(work->workers, work->corner_count, 4 * (size_t)GRAIN, renumber_corners,
+                       &job);
+    positions->indices = job.new_corners;
+    return true;
 }
