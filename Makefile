@@ -51,8 +51,10 @@ wheel:
 	PATH="$(tools):$$PATH" python/finish-wheel $(BUILD)/dist/*.whl
 	@echo "The wheel is" $(BUILD)/dist/*.whl
 
+# Files that sudo left to root would stop the next build or test.
 install: all
 	cmake --install $(BUILD)
+	@chown -hR --reference=$(BUILD) $(BUILD) 2>/dev/null || true
 
 clean:
 	$(RM) -r $(BUILD)
