@@ -1,6 +1,7 @@
 /* Reads a part's materials, colours and textures. */
 #include "formats/3mf/model.h"
 
+#include "formats/escapes.h"
 #include "formats/number.h"
 
 bool ph_parse_hex_color(word written, double rgba[4]) {
@@ -13,9 +14,9 @@ bool ph_parse_hex_color(word written, double rgba[4]) {
         return false;
     rgba[3] = 1;
     for (int channel = 0; at < end; at += 2) {
-        if (hex_digit(at[0]) < 0 || hex_digit(at[1]) < 0)
+        if (hex_byte(at) < 0)
             return false;
-        rgba[channel++] = (16 * hex_digit(at[0]) + hex_digit(at[1])) / 255.0;
+        rgba[channel++] = hex_byte(at) / 255.0;
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "formats/3mf/package.h"
 
-#include <limits.h>
+#include "formats/escapes.h"
+
 #include <zip.h>
 
 enum {
@@ -76,16 +77,10 @@ static phong_status open_archive(archive *self, const input *file, phong_error *
 }
 
 static word plain_name(const char *path, char plain[PATH_MAX]) {
-    size_t length = 0;
-    for (path += strspn(path, "./\\"); *path && length < PATH_MAX; path++) {
-        char c = *path;
-        if (c == '%' && hex_digit(path[1]) >= 0 && hex_digit(path[2]) >= 0) {
-            c = (char)(16 * hex_digit(path[1]) + hex_digit(path[2]));
-            path += 2;
-        }
-        plain[length++] = (char)(c == '\\' ? '/' : lower_case(c));
-    }
-    return (word){plain, length};
+    const word name = unescape(path + strspn(path, "./\\"), plain);
+    for (size_t i = 0; i < name.length; i++)
+        plain[i] = (char)(plain[i] == '\\' ? '/' : lower_case(plain[i]));
+    return name;
 }
 
 static size_t archive_count(const package *zip) {

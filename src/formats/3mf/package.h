@@ -39,12 +39,4 @@ void ph_entry_close(entry_stream *stream);
 /* Fills an empty list with a whole entry. A NUL follows it, uncounted. */
 phong_status ph_entry_read_all(package *zip, uint32_t entry, byte_list *bytes);
 
-/* The value of a hexadecimal digit, or -1. */
-static inline int hex_digit(char c) {
-    const char letter = lower_case(c);
-    if (letter >= 'a' && letter <= 'f')
-        return letter - 'a' + 10;
-    return is_digit(c) ? c - '0' : -1;
-}
-
 #endif

@@ -1,6 +1,7 @@
 #include "formats/3mf/paint.h"
 
-#include "formats/3mf/package.h"
+#include "formats/escapes.h"
+#include "scene/builder.h"
 
 enum { MAX_PENDING = 256, NEXT_DIGIT_FOLLOWS = 3, LARGEST_DIGIT = 15 };
 

@@ -1,8 +1,8 @@
 #include "formats/gltf/uri.h"
 
+#include "formats/escapes.h"
+
 #include <b64/cdecode.h>
-#include <ctype.h>
-#include <limits.h>
 
 phong_status ph_uri_decode(document *doc, item place, const char *uri, void **bytes, size_t *size) {
     const char *comma = strchr(uri, ',');
@@ -14,19 +14,6 @@ phong_status ph_uri_decode(document *doc, item place, const char *uri, void **by
     base64_init_decodestate(&state);
     *size = (size_t)base64_decode_block(comma + 1, (int)length, *bytes, &state);
     return PHONG_OK;
-}
-
-/* A '%' that starts no escape stays as it is. */
-static word unescape(const char *uri, char name[PATH_MAX]) {
-    size_t length = 0;
-    while (*uri && length < PATH_MAX) {
-        const bool is_escape =
-            uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2]);
-        const long byte = is_escape ? strtol((char[]){uri[1], uri[2], 0}, NULL, 16) : 0;
-        name[length++] = (char)(byte ? byte : *uri);
-        uri += byte ? 3 : 1;
-    }
-    return (word){name, length};
 }
 
 /* Some exporters do not escape, so "a%20b.png" may be the file's very name. */
