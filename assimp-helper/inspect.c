@@ -86,7 +86,7 @@ size_t ph_trim_xml(char *bytes, size_t size) {
         kept += length, at += length;
         if (at == size)
             break;
-        while (bytes[at] == '<' && kept > 0 && memchr(BLANKS, bytes[kept - 1], strlen(BLANKS)))
+        while (bytes[at] == '<' && kept > 0 && bytes[kept - 1] && strchr(BLANKS, bytes[kept - 1]))
             kept--;
     }
     return kept;
