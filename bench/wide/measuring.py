@@ -14,7 +14,8 @@ import models
 Options = dict[str, Any]  # keywords for the package, whose values are the command's text
 Case = TypeVar("Case")
 
-PATIENCE = 0.25  # seconds, after which a measurement is not repeated
+# A measurement is repeated for about this long, and at least once unless it is very long.
+SECONDS, VERY_LONG, MOST_RUNS = 0.2, 1, 10
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Run:
 def fastest(call: Callable[[], object]) -> float:
     """In milliseconds."""
     times: list[float] = []
-    while sum(times) < PATIENCE and len(times) < 10:
+    while sum(times) < (SECONDS if len(times) > 1 else VERY_LONG) and len(times) < MOST_RUNS:
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)
