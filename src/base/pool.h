@@ -18,7 +18,8 @@ int ph_pool_threads(const pool *workers);
 /* thread is below ph_pool_threads, and no two running tasks have the same. */
 typedef void pool_task(void *context, size_t index, int thread);
 
-/* Runs tasks 0 to count - 1, started in that order, and waits. A task may not use its own pool. */
+/* Runs tasks 0 to count - 1, started in that order, and waits. A task may use its own pool only if
+ * count is 1. */
 void ph_pool_run(pool *workers, size_t count, pool_task *task, void *context);
 
 typedef void pool_range_task(void *context, size_t begin, size_t end);

@@ -66,6 +66,13 @@ typedef struct reading {
     phong_error error;
 } reading;
 
+typedef struct step {
+    phong_status (*take)(const struct step *job, picture *entry, reading *read);
+    phong_scene *scene;
+    picture *pictures;
+    pool *spare_workers; /* if there is only one picture */
+} step;
+
 /* The input's message is a path, a colon and the cause. */
 static phong_status fail_unreadable(reading *read) {
     const char *cause = strrchr(read->error.message, ':');
@@ -96,8 +103,8 @@ static phong_status open_picture(const picture *entry, reading *read) {
     return PHONG_OK;
 }
 
-static phong_status measure(phong_scene *scene, picture *entry, reading *read) {
-    (void)scene;
+static phong_status measure(const step *job, picture *entry, reading *read) {
+    (void)job;
     image_header *header = &entry->header;
     phong_status status = PHONG_ERROR_FORMAT;
     for (size_t limit = HEAD_BYTES; status == PHONG_ERROR_FORMAT; limit *= 16) {
@@ -118,26 +125,21 @@ static uint64_t texels_of(const picture *entry) {
     return entry->status == PHONG_OK ? (uint64_t)entry->header.width * entry->header.height : 0;
 }
 
-static phong_status decode(phong_scene *scene, picture *entry, reading *read) {
+static phong_status decode(const step *job, picture *entry, reading *read) {
     TRY(read_start(entry, SIZE_MAX, read));
     const phong_image image = {ph_alloc(4 * texels_of(entry) + TEXTURE_PADDING, 1),
                                (int)entry->header.width, (int)entry->header.height};
     NEED(image.pixels);
+    read->start.workers = job->spare_workers;
     const phong_status status = ph_decode_image(read->start, &image, &read->error);
     if (status == PHONG_OK)
-        ph_scene_fill_texture(scene, entry->number, image);
+        ph_scene_fill_texture(job->scene, entry->number, image);
     else
         free(image.pixels);
     free(entry->bytes);
     entry->bytes = NULL;
     return status;
 }
-
-typedef struct step {
-    phong_status (*take)(phong_scene *scene, picture *entry, reading *read);
-    phong_scene *scene;
-    picture *pictures;
-} step;
 
 static void take_step(void *context, size_t index, int thread) {
     (void)thread;
@@ -148,7 +150,7 @@ static void take_step(void *context, size_t index, int thread) {
     reading read = {0};
     phong_status status = open_picture(entry, &read);
     if (status == PHONG_OK)
-        status = job->take(job->scene, entry, &read);
+        status = job->take(job, entry, &read);
     if (status != PHONG_OK && status != PHONG_ERROR_MEMORY)
         entry->problem = ph_alloc_copy(read.error.message, strlen(read.error.message) + 1, 1);
     entry->status = status == PHONG_OK || entry->problem ? status : PHONG_ERROR_MEMORY;
@@ -212,7 +214,8 @@ static phong_status decode_all(model_load *load, picture *pictures, size_t count
     if (!load->workers && texels >= THREADS_FROM)
         NEED(load->workers = ph_pool_create(load->options.threads));
     qsort(pictures, count, sizeof *pictures, largest_first);
-    ph_pool_run(load->workers, count, take_step, &(step){decode, load->scene, pictures});
+    ph_pool_run(load->workers, count, take_step,
+                &(step){decode, load->scene, pictures, count == 1 ? load->workers : NULL});
     qsort(pictures, count, sizeof *pictures, as_declared);
     return check_memory_and_limits(load);
 }

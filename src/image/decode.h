@@ -5,12 +5,14 @@
 #define PHONG_IMAGE_DECODE_H
 
 #include "base/error.h"
+#include "base/pool.h"
 
 #define FAIL_CUT(error) FAIL(error, PHONG_ERROR_FORMAT, "is cut short")
 
 typedef struct encoded_image {
     const uint8_t *bytes;
     size_t size;
+    pool *workers; /* that may share in decoding it */
 } encoded_image;
 
 typedef struct image_header {

@@ -10,29 +10,43 @@
 
 enum { TEXELS_PER_TASK = 1 << 14 };
 
-/* Between bytes and light. Light finds a byte that is not too high by its first digits, and steps
- * up from there: under sRGB, once at most. */
-enum { LIGHT_STEPS = 4096 };
+/* Light is in fixed point, and its first digits choose a step. */
+enum { LIGHT_BITS = 30, STEP_BITS = 18, STEPS = 1 << (LIGHT_BITS - STEP_BITS), STEEP = 0 };
+
+/* Between bytes and light. */
 typedef struct tables {
-    float light[256];
-    float limits[256]; /* the light at which each byte gives way to the next */
-    uint8_t bytes[LIGHT_STEPS + 1];
+    uint32_t quarters[256]; /* of each byte's light */
+    uint32_t limits[256];   /* the light at which each byte gives way to the next */
+    /* Added to a light of its step, each gives the byte, above STEP_BITS. It is STEEP if the
+     * step holds several limits, as none does under sRGB. */
+    uint32_t steps[STEPS + 1];
 } tables;
 
 static void fill_tables(tables *lookup, float gamma) {
-    for (int byte = 0, step = 0; byte < 256; byte++) {
-        lookup->light[byte] = (float)gamma_decode(byte / 255.0, gamma);
-        lookup->limits[byte] = byte < 255 ? (float)gamma_decode((byte + 0.499) / 255, gamma) : 2;
-        for (; step <= LIGHT_STEPS && (float)step <= lookup->limits[byte] * LIGHT_STEPS; step++)
-            lookup->bytes[step] = (uint8_t)byte;
+    const double white = 1 << LIGHT_BITS;
+    for (int byte = 0; byte < 256; byte++) {
+        lookup->quarters[byte] = (uint32_t)(white / 4 * gamma_decode(byte / 255.0, gamma) + 0.5);
+        lookup->limits[byte] =
+            byte < 255 ? (uint32_t)(white * gamma_decode((byte + 0.499) / 255, gamma)) + 1
+                       : UINT32_MAX;
+    }
+    for (uint32_t step = 0, byte = 0; step <= STEPS; step++) {
+        const uint32_t start = step << STEP_BITS, end = start + (1U << STEP_BITS);
+        while (lookup->limits[byte] <= start)
+            byte++;
+        const uint32_t limit = MIN(lookup->limits[byte], end);
+        const bool is_steep = limit < end && lookup->limits[byte + 1] < end;
+        lookup->steps[step] = is_steep ? STEEP : ((byte + 1) << STEP_BITS) - limit;
     }
 }
 
-static inline uint32_t byte_of(const tables *lookup, float light) {
-    uint32_t byte = lookup->bytes[(int)(light * LIGHT_STEPS)];
-    byte += light > lookup->limits[byte];
-    while (light > lookup->limits[byte])
-        byte++;
+static inline uint32_t byte_of(const tables *lookup, uint32_t light) {
+    const uint32_t step = lookup->steps[light >> STEP_BITS];
+    if (step != STEEP)
+        return (step + light) >> STEP_BITS;
+    uint32_t byte = 0;
+    for (uint32_t stride = 128; stride > 0; stride /= 2)
+        byte += light >= lookup->limits[byte + stride - 1] ? stride : 0;
     return byte;
 }
 
@@ -60,7 +74,7 @@ static inline taps taps_at(int32_t size, int32_t i) {
 
 static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, taps across,
                                   taps down) {
-    const float *light = job->lookup->light;
+    const uint32_t *quarters = job->lookup->quarters;
     float4 sum = {0};
     float alpha = 0;
     for (int j = 0; j < down.count; j++)
@@ -69,15 +83,17 @@ static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, ta
             const float area = across.weights[i] * down.weights[j];
             /* Where all are clear, the colours still count a little. */
             const float weight = job->weighted ? area * ((float)(texel >> 24) + 1e-3F) : area;
-            sum += weight * (float4){light[texel & 255], light[texel >> 8 & 255],
-                                     light[texel >> 16 & 255], 1};
+            sum += weight * __builtin_convertvector((int4){(int32_t)quarters[texel & 255],
+                                                           (int32_t)quarters[texel >> 8 & 255],
+                                                           (int32_t)quarters[texel >> 16 & 255], 1},
+                                                    float4);
             alpha += area * (float)(texel >> 24);
         }
     if (job->weighted)
         sum /= sum[3];
     uint32_t texel = (uint32_t)(alpha + 0.5F) << 24;
     for (int channel = 0; channel < 3; channel++)
-        texel |= byte_of(job->lookup, sum[channel]) << 8 * channel;
+        texel |= byte_of(job->lookup, (uint32_t)(4 * sum[channel])) << 8 * channel;
     return texel;
 }
 
@@ -85,12 +101,12 @@ static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, ta
 static inline uint32_t plain_mean(const tables *lookup, const uint32_t *upper,
                                   const uint32_t *lower) {
     const uint8_t *first = (const uint8_t *)upper, *second = (const uint8_t *)lower;
-    const float *light = lookup->light;
+    const uint32_t *quarters = lookup->quarters;
     uint32_t texel = (uint32_t)(first[3] + first[7] + second[3] + second[7] + 2) / 4 << 24;
     for (int channel = 0; channel < 3; channel++) {
-        const float sum = light[first[channel]] + light[first[4 + channel]] +
-                          light[second[channel]] + light[second[4 + channel]];
-        texel |= byte_of(lookup, 0.25F * sum) << 8 * channel;
+        const uint32_t light = quarters[first[channel]] + quarters[first[4 + channel]] +
+                               quarters[second[channel]] + quarters[second[4 + channel]];
+        texel |= byte_of(lookup, light) << 8 * channel;
     }
     return texel;
 }

@@ -63,6 +63,54 @@ TEST(png_of_every_type_and_depth) {
         }
 }
 
+enum { SIDE = 301 };
+
+static uint8_t noise_at(size_t byte) { return (uint8_t)(byte % 7 ? byte / 900 : byte * byte >> 7); }
+
+/* Its pixels are in chunks of chunk_bytes. */
+static encoded_image write_large_png(int level, size_t chunk_bytes) {
+    char *bytes;
+    size_t size;
+    FILE *stream = open_memstream(&bytes, &size);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, stream);
+    png_set_compression_level(png, level);
+    png_set_compression_buffer_size(png, chunk_bytes);
+    png_set_IHDR(png, info, SIDE, SIDE, 8, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, 0, 0);
+    png_write_info(png, info);
+    for (size_t y = 0; y < SIDE; y++) {
+        uint8_t row[4 * SIDE];
+        for (size_t x = 0; x < sizeof row; x++)
+            row[x] = noise_at(y * sizeof row + x);
+        png_write_row(png, row);
+    }
+    png_write_end(png, info);
+    png_destroy_write_struct(&png, &info);
+    assert_int_equal(fclose(stream), 0);
+    return (encoded_image){(uint8_t *)bytes, size};
+}
+
+TEST(a_large_png_in_chunks_of_any_size_on_any_threads) {
+    static uint8_t pixels[4 * SIDE * SIDE];
+    const phong_image image = {pixels, SIDE, SIDE};
+    for (int form = 0; form < 8; form++) {
+        encoded_image file = write_large_png(form & 1 ? 6 : 0, form & 2 ? 7 : 1 << 20);
+        file.workers = ph_pool_create(form & 4 ? 3 : 1);
+        memset(pixels, 0, sizeof pixels);
+        assert_ok(ph_decode_image(file, &image, &error));
+        for (size_t i = 0; i < sizeof pixels; i++)
+            if (pixels[i] != noise_at(i))
+                fail_msg("form %d: byte %zu is wrong", form, i);
+        file.size = file.size * 9 / 10;
+        phong_error error;
+        assert_int_equal(ph_decode_image(file, &image, &error), PHONG_ERROR_FORMAT);
+        assert_string_equal(error.message, "is cut short");
+        ph_pool_destroy(file.workers);
+        free((void *)file.bytes);
+    }
+}
+
 TEST(jpeg_in_every_color_space) {
     for (int progressive = 0; progressive < 2; progressive++) {
         check(write_jpeg(JCS_GRAYSCALE, progressive, false), LOSSY);
@@ -166,7 +214,8 @@ TEST(damage_is_noticed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_of_every_type_and_depth),
-        cmocka_unit_test(jpeg_in_every_color_space),
+        cmocka_unit_test(a_large_png_in_chunks_of_any_size_on_any_threads),
+cmocka_unit_test(jpeg_in_every_color_space),
         cmocka_unit_test(stray_bytes_in_a_jpeg_do_no_harm_but_lost_ones_do),
         cmocka_unit_test(endless_jpeg_scans_are_refused),
         cmocka_unit_test(webp),
