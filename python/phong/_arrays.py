@@ -100,6 +100,9 @@ def rgba(name: str, pixels: Array) -> Array:
         raise ArgumentError(
             f"{name} must have the shape (H, W), (H, W, 3) or (H, W, 4), not {pixels.shape}"
         )
+    if channels.shape[2] == 4:
+        return np.array(channels, np.uint8, order="C")
     result = np.full((*channels.shape[:2], 4), 255, np.uint8)
-    result[..., : max(channels.shape[2], 3)] = channels
+    for channel in range(3):  # NumPy copies three times faster along rows than across a pixel
+        result[..., channel] = channels[..., channel % channels.shape[2]]
     return result

@@ -58,7 +58,7 @@ def check_timing():
 def check_webp():
     for options in [
         "@knot:12 --views 5 --material opacity=0.7",
-        "@knot --views 70 --background '#204060' --threads 1",  # more than one group of views
+        "@knot:12 --views 70 --background '#204060' --threads 1",  # more than one group of views
         "@cube --azimuth 0,0,40,40 --distance 4,4,30,9",  # a frame repeats, and the model shrinks
     ]:
         raw, played = draw(options, "a.webp")

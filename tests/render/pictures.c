@@ -121,7 +121,8 @@ static void check_pixel(const reference *r, phong_image image, int x, int y, uin
 /* The colour of a pixel that shows only the background. */
 static uint32_t empty_rgba(reference r) {
     double wanted[4];
-    r.triangle_count = 0;
+    const triangle *nothing[] = {NULL}, **first_row = nothing;
+    r.rows = &first_row;
     reference_pixel(&r, 0, 0, 0, 0, wanted);
     uint32_t rgba = 0;
     for (int channel = 0; channel < 4; channel++)
