@@ -152,6 +152,7 @@ pool *ph_pool_create(int threads) {
 
 void ph_pool_destroy(pool *workers) {
     if (workers && workers->process == getpid()) {
+        reserve_core(workers, NO_CORE);
         workers->stopping = true;
         wake_sleepers(workers);
         for (int i = 0; i < workers->started; i++)

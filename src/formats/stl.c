@@ -3,7 +3,7 @@
 #include "formats/number.h"
 #include "formats/readers.h"
 #include "kernel/geometry.h"
-#include "scene/weld.h"
+#include "scene/xyz_hash.h"
 
 #include <stdatomic.h>
 
@@ -45,9 +45,9 @@ typedef struct recent_positions {
 } recent_positions;
 
 static inline uint32_t keep_position(recent_positions *recent, const char *stored) {
-    uint16_t *place = &recent->places[hash_position(stored) >> (HASH_BITS - RECENT_BITS)];
-    if (recent->count == 0 || !same_position(recent->kept + 3 * (size_t)*place, stored)) {
-        memcpy(recent->kept + 3 * recent->count, stored, POSITION_BYTES);
+    uint16_t *place = &recent->places[hash_xyz(stored) >> (HASH_BITS - RECENT_BITS)];
+    if (recent->count == 0 || !same_xyz(recent->kept + 3 * (size_t)*place, stored)) {
+        memcpy(recent->kept + 3 * recent->count, stored, XYZ_BYTES);
         *place = (uint16_t)recent->count++;
     }
     return *place;
@@ -91,7 +91,7 @@ static void read_facets(void *context, size_t begin, size_t end) {
         for (size_t i = 0; i < count; i++)
             for (size_t k = 0; k < 3; k++)
                 corners[3 * i + k] =
-                    keep_position(&recent, facets[i] + NORMAL_BYTES + k * POSITION_BYTES);
+                    keep_position(&recent, facets[i] + NORMAL_BYTES + k * XYZ_BYTES);
     }
     swap_to_host(recent.kept, 3 * recent.count);
     round->kept[begin / FACETS_PER_TASK] = recent.count;
@@ -104,7 +104,7 @@ static void close_gaps(const facet_round *round, size_t count) {
     for (size_t begin = 0; begin < count; begin += FACETS_PER_TASK) {
         const size_t kept = round->kept[begin / FACETS_PER_TASK],
                      past = 3 * (round->first + MIN(begin + FACETS_PER_TASK, count));
-        memmove(positions->items + positions->count, fresh + 9 * begin, kept * POSITION_BYTES);
+        memmove(positions->items + positions->count, fresh + 9 * begin, kept * XYZ_BYTES);
         for (size_t corner = mesh->corners.count; corner < past; corner++)
             mesh->corners.items[corner] += (uint32_t)mesh->position_count;
         mesh->corners.count = past;

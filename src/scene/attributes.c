@@ -137,6 +137,8 @@ bool ph_draft_attributes(draft *work) {
     if (!convert_positions(work))
         return false;
 
+    work->shares_vertices =
+        source->was_soup ? source->position_count < work->corner_count : source->corners != NULL;
     uint32_t *corners =
         source->corners ? take(&source->corners) : count_from_zero(work->corner_count);
     draft_attribute(work, POSITIONS)->indices = corners;

@@ -6,7 +6,19 @@
 #define LANES 4
 #endif
 
+#include "base/float4.h"
 #include "kernel/maths.h"
+
+KERNEL float4 in_lane(vvec3 a, size_t lane) {
+    float values[3][LANES];
+    memcpy(values, &a, sizeof values);
+    return (float4){values[0][lane], values[1][lane], values[2][lane]};
+}
+
+/* Zero in the other lanes. Unlike choose3, it needs no instruction beyond the baseline. */
+KERNEL vvec3 keep3(vmask mask, vvec3 a) {
+    return (vvec3){keep(mask, a.x), keep(mask, a.y), keep(mask, a.z)};
+}
 
 KERNEL vvec3 minimum3(vvec3 a, vvec3 b) {
     return (vvec3){minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z)};

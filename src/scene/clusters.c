@@ -87,12 +87,6 @@ static void start_at_lowest_corners(padded_columns *columns, size_t count) {
     }
 }
 
-KERNEL float4 in_lane(vvec3 a, size_t lane) {
-    float values[3][LANES];
-    memcpy(values, &a, sizeof values);
-    return (float4){values[0][lane], values[1][lane], values[2][lane]};
-}
-
 static void bound_positions(cluster *group, vvec3 lows, vvec3 highs) {
     float4 low = in_lane(lows, 0), high = in_lane(highs, 0);
     for (size_t lane = 1; lane < LANES; lane++) {

@@ -25,41 +25,47 @@ typedef struct crease_task {
     size_t next_added, past_added;
 } crease_task;
 
-/* Its weight is only that of its area, and its angle goes into a place in the batch. */
-static wedge wedge_at(const crease_job *job, uint32_t corner, angle_batch *angles, size_t place) {
-    const draft *work = job->state->work;
-    const face_list faces = faces_of(work);
-    const uint32_t face = job->corner_faces ? job->corner_faces[corner] : corner / faces.size;
+/* Its weight is only that of its area so far. */
+static inline void fill_wedge(const draft *work, face_list faces, uint32_t face, uint32_t corner,
+                              wedge *fresh, corner_angle *angle) {
     const uint32_t first = first_corner(faces, face), size = size_of_face(faces, face);
     const uint32_t *vertices = faces.vertices + first, at = corner - first;
     const face_plane *plane = &work->planes[face];
     const bool counts = plane->area > 0 && previous_vertex(vertices, size, at) != vertices[at];
-    const corner_angle angle =
-        counts ? angle_at(draft_attribute(work, POSITIONS)->values, vertices, size, at, plane)
-               : (corner_angle){0};
-    angles->sines[place] = angle.sine;
-    angles->cosines[place] = angle.cosine;
-    return (wedge){.normal = dvec3_from(plane->normal),
-                   .weight = counts ? area_weight(work->source->smoothing.normals, plane->area) : 0,
-                   .previous = counts ? previous_vertex(vertices, size, at) : vertices[at],
-                   .next = counts ? next_vertex(vertices, size, at) : vertices[at],
-                   .corner = corner,
-                   .group = smoothing_group(work, face)};
+    *angle = counts ? angle_at(draft_attribute(work, POSITIONS)->values, vertices, size, at, plane)
+                    : (corner_angle){0};
+    memcpy(fresh->normal, plane->normal, sizeof fresh->normal);
+    fresh->weight = counts ? area_weight(work->source->smoothing.normals, plane->area) : 0;
+    fresh->previous = counts ? previous_vertex(vertices, size, at) : vertices[at];
+    fresh->next = counts ? next_vertex(vertices, size, at) : vertices[at];
+    fresh->corner = corner;
+    fresh->group = smoothing_group(work, face);
 }
 
 /* Gives the number of wedges at a vertex, or as many as there is memory for. */
 static size_t list_wedges(crease_task *task, size_t vertex) {
     const crease_job *job = task->job;
+    draft *work = job->state->work;
+    const face_list faces = faces_of(work);
     size_t count = 0;
     for (uint32_t at = job->last_corner[vertex]; at != NO_INDEX;) {
         if (!RESERVE(task->wedges, task->capacity, count + ANGLE_BATCH)) {
-            job->state->work->out_of_memory = true;
+            work->out_of_memory = true;
             break;
         }
         size_t fresh = 0;
-        for (; at != NO_INDEX && fresh < ANGLE_BATCH; at = job->links[at], fresh++)
-            task->wedges[count + fresh] = wedge_at(job, at, &task->angles, fresh);
-        ph_weigh_angles(&task->angles, fresh, job->state->work->source->smoothing.normals);
+        for (; at != NO_INDEX && fresh < ANGLE_BATCH; at = job->links[at], fresh++) {
+            corner_angle angle;
+            if (!faces.starts && faces.size == 3) /* which needs no division, and has no loops */
+                fill_wedge(work, (face_list){faces.vertices, NULL, 3}, at / 3, at,
+                           &task->wedges[count + fresh], &angle);
+            else
+                fill_wedge(work, faces, faces.starts ? job->corner_faces[at] : at / faces.size, at,
+                           &task->wedges[count + fresh], &angle);
+            task->angles.sines[fresh] = angle.sine;
+            task->angles.cosines[fresh] = angle.cosine;
+        }
+        ph_weigh_angles(&task->angles, fresh, work->source->smoothing.normals);
         for (size_t i = 0; i < fresh; i++)
             task->wedges[count++].weight *= task->angles.weights[i];
     }
@@ -81,7 +87,8 @@ static void smooth_groups(wedge *wedges, size_t count, crease_test crease) {
         qsort(wedges, count, sizeof *wedges, by_group);
     for (size_t first = 0, past = 1; first < count; first = past++) {
         if (wedges[first].group == 0) {
-            wedges[first].smoothed = wedges[first].normal;
+            memcpy(wedges[first].smoothed, wedges[first].normal, sizeof wedges->normal);
+            wedges[first].repeats = 0;
             continue;
         }
         while (past < count && wedges[past].group == wedges[first].group)
@@ -99,22 +106,17 @@ static size_t add_normal(crease_task *task) {
     return task->next_added++;
 }
 
-/* Wedges with equal normals share one, as far as a short look back can tell. */
 static void store_normals(crease_task *task, size_t vertex, size_t count) {
-    enum { LOOK_BACK = 8 };
     const crease_job *job = task->job;
-    const wedge *wedges = task->wedges;
-    for (size_t i = 0; i < count; i++) {
-        size_t twin = i - MIN(i, LOOK_BACK);
-        while (twin < i && !dzero(dsub(wedges[twin].smoothed, wedges[i].smoothed)))
-            twin++;
-        if (twin < i) {
-            job->links[wedges[i].corner] = job->links[wedges[twin].corner];
+    for (const wedge *each = task->wedges; each < task->wedges + count; each++) {
+        if (each->repeats > 0) {
+            job->links[each->corner] = job->links[(each - each->repeats)->corner];
             continue;
         }
-        const size_t index = i == 0 ? job->state->first_normal + vertex : add_normal(task);
-        dvec3_store(wedges[i].smoothed, job->normals + 3 * index);
-        job->links[wedges[i].corner] = (uint32_t)index;
+        const size_t index =
+            each == task->wedges ? job->state->first_normal + vertex : add_normal(task);
+        memcpy(job->normals + 3 * index, each->smoothed, sizeof each->smoothed);
+        job->links[each->corner] = (uint32_t)index;
     }
 }
 
@@ -123,6 +125,8 @@ static void split_vertices(void *context, size_t begin, size_t end) {
     crease_task task = {.job = job};
     for (size_t vertex = begin; vertex < end; vertex++) {
         const size_t count = list_wedges(&task, vertex);
+        if (count == 0)
+            continue;
         smooth_groups(task.wedges, count, job->state->crease);
         store_normals(&task, vertex, count);
     }

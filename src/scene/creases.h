@@ -15,11 +15,12 @@ typedef struct smoothing {
     size_t normal_count;
 } smoothing;
 
-static inline float *mean_normals(const smoothing *state) {
+/* Those after the file's. */
+static inline float *own_normals(const smoothing *state) {
     return draft_attribute(state->work, NORMALS)->values + 3 * state->first_normal;
 }
 
-/* Fills those in. */
+/* Gives each vertex the weighted mean of its polygons' normals. */
 void ph_find_means(smoothing *state);
 
 /* Gives each corner's normal, for free(), and lengthens the mesh's. NULL when memory runs out. */

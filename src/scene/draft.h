@@ -27,7 +27,8 @@ typedef struct draft {
     mesh *mesh;
     pool *workers;
     size_t corner_count;
-    void *scratch; /* for one step after another, until it becomes the clusters' columns */
+    bool shares_vertices; /* or may, between faces */
+    void *scratch;        /* for one step after another, until it becomes the clusters' columns */
     size_t scratch_bytes;
     face_plane *planes;        /* for each face; in the scratch until the faces are cut */
     atomic_bool out_of_memory; /* in some task */
@@ -120,6 +121,8 @@ static inline uint32_t previous_vertex(const uint32_t *vertices, uint32_t size, 
 
 /* The next that is another, round a face that has some area. */
 static inline uint32_t next_vertex(const uint32_t *vertices, uint32_t size, uint32_t at) {
+    if (size == 3)
+        return vertices[at < 2 ? at + 1 : 0];
     const uint32_t vertex = vertices[at];
     do
         at = at + 1 < size ? at + 1 : 0;

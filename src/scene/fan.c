@@ -1,84 +1,132 @@
 #include "scene/fan.h"
 
+#include "base/float4.h"
 #include "base/memory.h"
+#include "base/vector.h"
+#include "scene/baseline_lanes.h"
+#include "scene/xyz_hash.h"
 
 enum {
     EXACT_LIMIT = 64, /* wedges; beyond it, those with like normals are tested as one */
+    AT_ONCE = 8,      /* wedges that are compared with one; most fans have no more */
     CELLS_ACROSS = 8, /* a side of the cube that sorts normals into cells */
-    CELLS = 6 * CELLS_ACROSS * CELLS_ACROSS
+    CELLS = 6 * CELLS_ACROSS * CELLS_ACROSS,
+    NO_SHEET = INT32_MAX
 };
-
-static const uint32_t NO_SHEET = UINT32_MAX;
 
 crease_test ph_crease_test(double degrees) {
     const double slack = 1e-6; /* normals are floats, and a crease of 90 must take in a cube's */
-    return (crease_test){cos(radians(degrees)) - slack, cos(radians(fmin(degrees, 40) / 2))};
+    return (crease_test){(float)(cos(radians(degrees)) - slack),
+                         (float)cos(radians(fmin(degrees, 40) / 2))};
 }
 
-/* The one other wedge on the edge toward a vertex, or NULL if there is none or several. */
-static wedge *across_edge(wedge *wedges, size_t count, const wedge *from, uint32_t vertex) {
-    wedge *found = NULL;
-    for (wedge *other = wedges; other < wedges + count; other++) {
-        if (other == from || (other->previous != vertex && other->next != vertex))
-            continue;
-        if (found)
-            return NULL;
-        found = other;
+/* A bit for each of count words that equals the one sought. They are padded to AT_ONCE. */
+static inline uint64_t find_equal(const uint32_t *words, size_t count, uint32_t sought) {
+    uint64_t found = 0;
+    for (size_t first = 0; first < count; first += AT_ONCE) {
+        UNROLLED
+        for (size_t i = 0; i < AT_ONCE; i += LANES) {
+            const vmask equals = equal_int(load_int(words + first + i), splat_int((int32_t)sought));
+            found |= (uint64_t)mask_bits(equals) << (first + i);
+        }
     }
-    return found;
+    return found & UINT64_MAX >> (64 - count);
 }
 
-/* Spreads a wedge's sheet round the vertex, starting across its edge toward another vertex. */
-static void walk_sheet(wedge *wedges, size_t count, const wedge *from, uint32_t vertex) {
+typedef struct fan_edges {
+    wedge *wedges;
+    size_t count;
+    uint32_t previous[EXACT_LIMIT], next[EXACT_LIMIT];
+} fan_edges;
+
+/* Spreads a wedge's sheet round the vertex, starting across its edge toward another vertex, for as
+ * long as each edge has just one other wedge. */
+static void walk_sheet(const fan_edges *fan, size_t from, uint32_t vertex) {
     for (;;) {
-        wedge *to = across_edge(wedges, count, from, vertex);
-        if (!to || to->sheet != NO_SHEET)
+        const uint64_t others = (find_equal(fan->previous, fan->count, vertex) |
+                                 find_equal(fan->next, fan->count, vertex)) &
+                                ~((uint64_t)1 << from);
+        if (others == 0 || (others & (others - 1)) != 0)
             return;
-        const bool runs_the_same_way = (from->next == vertex) == (to->next == vertex);
-        to->sheet = from->sheet;
-        to->reversed = from->reversed != runs_the_same_way;
-        vertex = to->next == vertex ? to->previous : to->next;
+        const size_t to = (size_t)__builtin_ctzll(others);
+        if (fan->wedges[to].side != NO_SHEET)
+            return;
+        const bool runs_the_same_way = (fan->next[from] == vertex) == (fan->next[to] == vertex);
+        fan->wedges[to].side = fan->wedges[from].side ^ runs_the_same_way;
+        vertex = fan->next[to] == vertex ? fan->previous[to] : fan->next[to];
         from = to;
     }
 }
 
 static void find_sheets(wedge *wedges, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        wedges[i].sheet = NO_SHEET;
+    fan_edges fan;
+    fan.wedges = wedges;
+    fan.count = count;
+    memset(fan.previous + (count - 1) / AT_ONCE * AT_ONCE, 0, sizeof(uint32_t[AT_ONCE]));
+    memset(fan.next + (count - 1) / AT_ONCE * AT_ONCE, 0, sizeof(uint32_t[AT_ONCE]));
     for (size_t i = 0; i < count; i++) {
-        if (wedges[i].sheet != NO_SHEET)
+        fan.previous[i] = wedges[i].previous;
+        fan.next[i] = wedges[i].next;
+        wedges[i].side = NO_SHEET;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (wedges[i].side != NO_SHEET)
             continue;
-        wedges[i].sheet = (uint32_t)i;
-        wedges[i].reversed = false;
-        walk_sheet(wedges, count, &wedges[i], wedges[i].next);
-        walk_sheet(wedges, count, &wedges[i], wedges[i].previous);
+        wedges[i].side = 2 * (int32_t)i;
+        walk_sheet(&fan, i, wedges[i].next);
+        walk_sheet(&fan, i, wedges[i].previous);
     }
 }
 
 /* Where no edge tells how two polygons are wound, the way their normals point does. */
-static dvec3 sum_within_crease(const wedge *own, const wedge *others, size_t count,
-                               crease_test crease) {
-    dvec3 sum = {0};
-    double total = 0;
+KERNEL vvec3 mean_within_crease(vvec3 own, vint side, const wedge *others, size_t count,
+                                crease_test crease) {
+    vvec3 sum = {0};
+    vfloat total = splat(0);
     for (const wedge *other = others; other < others + count; other++) {
-        const double cosine = ddot(own->normal, other->normal);
-        const bool negate =
-            own->sheet == other->sheet ? own->reversed != other->reversed : cosine < 0;
-        if ((negate ? -cosine : cosine) >= crease.cosine) {
-            sum = dstep(sum, other->normal, negate ? -other->weight : other->weight);
-            total += other->weight;
-        }
+        const vvec3 normal = splat3(other->normal);
+        const vfloat cosine = dot(own, normal);
+        const vint apart = side ^ other->side;
+        const vmask opposed = equal_int(apart, splat_int(1)) |
+                              (less_int(splat_int(1), apart) & less(cosine, splat(0)));
+        const vfloat sign = keep(opposed, splat(-1));
+        const vfloat weight = keep(negate(less(with_sign_of(cosine, sign), splat(crease.cosine))),
+                                   splat(other->weight));
+        sum = add(sum, scale(normal, with_sign_of(weight, sign)));
+        total += weight;
     }
-    return dlength(sum) > 1e-6 * total ? dnormalize(sum) : own->normal;
+    sum = scale(sum, 1 / (total + 1e-30F));
+    const vfloat length = square_root(dot(sum, sum));
+    const vmask is_clear = less(splat(1e-6F), length);
+    const vvec3 mean = {sum.x / length, sum.y / length, sum.z / length};
+    return add(keep3(is_clear, mean), keep3(negate(is_clear), own));
 }
 
-static size_t cell_of(dvec3 normal) {
-    const double xyz[3] = {normal.x, normal.y, normal.z};
-    size_t major = fabs(xyz[1]) > fabs(xyz[0]);
-    major = fabs(xyz[2]) > fabs(xyz[major]) ? 2 : major;
-    size_t cell = 2 * major + (xyz[major] < 0);
+static void smooth_with(wedge *wedges, size_t count, const wedge *others, size_t other_count,
+                        crease_test crease) {
+    for (size_t first = 0; first < count; first += LANES) {
+        wedge *own[LANES];
+        const float *normals[LANES], *sides[LANES];
+        for (size_t lane = 0; lane < LANES; lane++) {
+            own[lane] = &wedges[MIN(first + lane, count - 1)];
+            normals[lane] = (const float *)own[lane];
+            sides[lane] = (const float *)((const char *)own[lane] + offsetof(wedge, side));
+        }
+        const vvec3 means =
+            mean_within_crease(xyz(load_records(normals)), bits_of(load_records(sides).x), others,
+                               other_count, crease);
+        for (size_t lane = 0; lane < LANES; lane++)
+            fstore(in_lane(means, lane), own[lane]->smoothed);
+    }
+}
+
+static size_t cell_of(const float normal[3]) {
+    size_t major = fabsf(normal[1]) > fabsf(normal[0]);
+    major = fabsf(normal[2]) > fabsf(normal[major]) ? 2 : major;
+    size_t cell = 2 * major + (normal[major] < 0);
     for (size_t minor = 1; minor < 3; minor++) {
-        const double across = xyz[(major + minor) % 3] / fmax(fabs(xyz[major]), 0.5); /* -1 to 1 */
+        const double across =
+            normal[(major + minor) % 3] / fmax(fabsf(normal[major]), 0.5); /* -1 to 1 */
         cell = cell * CELLS_ACROSS + (size_t)((across + 1) * (CELLS_ACROSS / 2.0 - 1e-3));
     }
     return cell;
@@ -93,30 +141,43 @@ static bool is_wound_one_way(const wedge *wedges, size_t count) {
 }
 
 static void smooth_by_cells(wedge *wedges, size_t count, crease_test crease) {
+    const int32_t side = is_wound_one_way(wedges, count) ? 0 : NO_SHEET;
     dvec3 sums[CELLS] = {0};
     for (size_t i = 0; i < count; i++) {
         dvec3 *sum = &sums[cell_of(wedges[i].normal)];
-        *sum = dstep(*sum, wedges[i].normal, wedges[i].weight);
+        *sum = dstep(*sum, dvec3_from(wedges[i].normal), wedges[i].weight);
+        wedges[i].side = side;
     }
     wedge cells[CELLS];
     size_t used = 0;
     for (size_t cell = 0; cell < CELLS; cell++)
-        if (!dzero(sums[cell]))
-            cells[used++] =
-                (wedge){.normal = dnormalize(sums[cell]), .weight = dlength(sums[cell])};
-    const uint32_t sheet = is_wound_one_way(wedges, count) ? 0 : NO_SHEET;
+        if (!dzero(sums[cell])) {
+            cells[used] = (wedge){.weight = (float)dlength(sums[cell])};
+            dvec3_store(dnormalize(sums[cell]), cells[used++].normal);
+        }
+    smooth_with(wedges, count, cells, used, crease);
+}
+
+/* Among no more than EXACT_LIMIT. */
+static void find_repeats(wedge *wedges, size_t count) {
+    uint32_t hashes[EXACT_LIMIT];
+    memset(hashes + (count - 1) / AT_ONCE * AT_ONCE, 0, sizeof(uint32_t[AT_ONCE]));
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = hash_xyz(wedges[i].smoothed);
     for (size_t i = 0; i < count; i++) {
-        const wedge own = {.normal = wedges[i].normal, .sheet = sheet};
-        wedges[i].smoothed = sum_within_crease(&own, cells, used, crease);
+        const size_t first = (size_t)__builtin_ctzll(find_equal(hashes, count, hashes[i]));
+        wedges[i].repeats =
+            same_xyz(wedges[first].smoothed, wedges[i].smoothed) ? (uint32_t)(i - first) : 0;
     }
 }
 
 void ph_smooth_fan(wedge *wedges, size_t count, crease_test crease) {
     if (count > EXACT_LIMIT) {
         smooth_by_cells(wedges, count, crease);
-        return;
+    } else {
+        find_sheets(wedges, count);
+        smooth_with(wedges, count, wedges, count, crease);
     }
-    find_sheets(wedges, count);
-    for (size_t i = 0; i < count; i++)
-        wedges[i].smoothed = sum_within_crease(&wedges[i], wedges, count, crease);
+    for (size_t first = 0; first < count; first += EXACT_LIMIT)
+        find_repeats(wedges + first, MIN(count - first, EXACT_LIMIT));
 }

@@ -56,11 +56,24 @@ static inline void list_triangle(const float *positions, const uint32_t at[3], f
         batch->normals[place + k] = normal;
 }
 
+/* Where vertices are in no order, loads that wait for each other would take most of the time. */
+static bool is_scattered(const uint32_t *vertices, size_t count) {
+    const uint32_t far = 1 << 14;
+    return vertices[0] - vertices[count / 2] + far >= 2 * far;
+}
+
 static void add_faces(const draft *work, vertex_share share, corner_batch *batch, size_t begin,
                       size_t end) {
     const face_list faces = faces_of(work);
     const float *positions = draft_attribute(work, POSITIONS)->values;
     const face_plane *planes = work->planes;
+    const uint32_t *first = faces.vertices + first_corner(faces, begin),
+                   *past = faces.vertices + first_corner(faces, end);
+    for (const uint32_t *at = is_scattered(first, (size_t)(past - first)) ? first : past; at < past;
+         at++) {
+        __builtin_prefetch(positions + 3 * (size_t)*at);
+        __builtin_prefetch(share.sums + 3 * (size_t)*at);
+    }
     size_t count = 0;
     for (size_t face = begin; face < end; face++) {
         const face_plane *plane = &planes[face];
@@ -93,7 +106,7 @@ static void find_share(void *context, size_t begin, size_t end) {
     const smoothing *state = context;
     const draft *work = state->work;
     const face_list faces = faces_of(work);
-    const vertex_share share = {(uint32_t)begin, (uint32_t)(end - begin), mean_normals(state),
+    const vertex_share share = {(uint32_t)begin, (uint32_t)(end - begin), own_normals(state),
                                 work->source->smoothing.normals};
     corner_batch batch = {0};
     memset(share.sums + 3 * begin, 0, share.count * sizeof(float[3]));

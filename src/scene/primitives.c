@@ -6,7 +6,7 @@
 
 typedef struct cut_job {
     draft *work;
-    const uint32_t *range_starts;
+    uint32_t *range_starts;
     uint32_t *indices[ATTRIBUTES]; /* the new ones; NULL where an earlier attribute's are shared */
 } cut_job;
 
@@ -42,7 +42,7 @@ static bool cut_face(const draft *work, size_t face, uint32_t primitive, triangu
     const uint32_t *vertices = positions->indices + first_corner(faces_of(work), face);
     const face_plane *plane = &work->planes[face];
     const bool bilinear = is_bilinear(work->mesh, vertices, size);
-    for (uint32_t i = 0; shape->faces && i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         shape->faces[primitive + i] = (uint32_t)face;
         shape->partners[primitive + i] = primitive + (bilinear ? 1 - i : i);
     }
@@ -55,15 +55,31 @@ static bool cut_face(const draft *work, size_t face, uint32_t primitive, triangu
     return true;
 }
 
+/* A point, a line or a triangle, in a mesh of nothing else. */
+static void copy_faces(void *context, size_t begin, size_t end) {
+    const cut_job *job = context;
+    const face_list faces = faces_of(job->work);
+    for (attribute_name name = 0; name < ATTRIBUTES; name++) {
+        const uint32_t *from = draft_attribute(job->work, name)->indices;
+        uint32_t *to = job->indices[name];
+        for (size_t face = begin; to && face < end; face++) {
+            const uint32_t first = first_corner(faces, face), last = size_of_face(faces, face) - 1;
+            for (uint32_t k = 0; k < 3; k++)
+                to[3 * face + k] = from[first + MIN(k, last)];
+        }
+    }
+}
+
 static void cut_faces(void *context, size_t begin, size_t end) {
     const cut_job *job = context;
     draft *work = job->work;
+    const face_list faces = faces_of(work);
     triangulator scratch = {0};
     size_t capacity = 6;
     uint32_t *cut = ph_alloc(capacity, sizeof *cut);
     uint32_t primitive = job->range_starts[begin / GRAIN];
     for (size_t face = begin; face < end; face++) {
-        const size_t count = primitives_in_face(size_of_face(faces_of(work), face));
+        const size_t count = primitives_in_face(size_of_face(faces, face));
         if (!cut || !RESERVE(cut, capacity, 3 * count) ||
             !cut_face(work, face, primitive, &scratch, cut)) {
             work->out_of_memory = true;
@@ -72,13 +88,24 @@ static void cut_faces(void *context, size_t begin, size_t end) {
         for (attribute_name name = 0; name < ATTRIBUTES; name++)
             for (size_t i = 0; job->indices[name] && i < 3 * count; i++)
                 job->indices[name][3 * (size_t)primitive + i] =
-                    draft_attribute(work, name)
-                        ->indices[first_corner(faces_of(work), face) + cut[i]];
+                    draft_attribute(work, name)->indices[first_corner(faces, face) + cut[i]];
         store_face_values(work, face);
         primitive += (uint32_t)count;
     }
     free(cut);
     free(scratch.block);
+}
+
+/* The first primitive of each range of faces. */
+static uint32_t *find_range_starts(const draft *work) {
+    uint32_t *starts = ph_alloc(work->source->face_count / GRAIN + 1, sizeof *starts),
+             primitives = 0;
+    for (size_t face = 0; starts && face < work->source->face_count; face++) {
+        if (face % GRAIN == 0)
+            starts[face / GRAIN] = primitives;
+        primitives += primitives_in_face(size_of_face(faces_of(work), face));
+    }
+    return starts;
 }
 
 static bool allocate_face_data(const draft *work) {
@@ -103,11 +130,12 @@ static void find_holders(const attribute all[ATTRIBUTES], attribute_name holders
             holders[name]++;
 }
 
-static bool cut_all_faces(draft *work, const uint32_t *range_starts) {
+static bool cut_all_faces(draft *work) {
     mesh *owner = work->mesh;
     const attribute *all = owner->geometry.attributes;
-    cut_job job = {work, range_starts};
-    bool done = owner->primitive_count == work->source->face_count || allocate_face_data(work);
+    const bool has_larger_faces = owner->primitive_count > work->source->face_count;
+    cut_job job = {work, has_larger_faces ? find_range_starts(work) : NULL};
+    bool done = !has_larger_faces || (job.range_starts && allocate_face_data(work));
     attribute_name holders[ATTRIBUTES];
     find_holders(all, holders);
     for (attribute_name name = 0; name < ATTRIBUTES; name++) {
@@ -118,7 +146,9 @@ static bool cut_all_faces(draft *work, const uint32_t *range_starts) {
         }
     }
     if (done)
-        ph_pool_run_ranges(work->workers, work->source->face_count, GRAIN, cut_faces, &job);
+        ph_pool_run_ranges(work->workers, work->source->face_count, GRAIN,
+                           has_larger_faces ? cut_faces : copy_faces, &job);
+    free(job.range_starts);
     for (attribute_name name = 0; name < ATTRIBUTES; name++)
         ph_replace_indices(owner, name, job.indices[holders[name]]);
     return done && !work->out_of_memory;
@@ -142,24 +172,9 @@ static bool pad_index_arrays(mesh *owner) {
     return true;
 }
 
-/* The first primitive of each range of faces. */
-static uint32_t *find_range_starts(const draft *work) {
-    uint32_t *starts = ph_alloc(work->source->face_count / GRAIN + 1, sizeof *starts),
-             primitives = 0;
-    for (size_t face = 0; starts && face < work->source->face_count; face++) {
-        if (face % GRAIN == 0)
-            starts[face / GRAIN] = primitives;
-        primitives += primitives_in_face(size_of_face(faces_of(work), face));
-    }
-    return starts;
-}
-
 bool ph_draft_primitives(draft *work) {
     const size_t faces = work->source->face_count;
     const bool only_triangles =
         work->mesh->primitive_count == faces && work->corner_count == 3 * faces;
-    uint32_t *range_starts = only_triangles ? NULL : find_range_starts(work);
-    const bool done = only_triangles || (range_starts && cut_all_faces(work, range_starts));
-    free(range_starts);
-    return done && pad_index_arrays(work->mesh);
+    return (only_triangles || cut_all_faces(work)) && pad_index_arrays(work->mesh);
 }

@@ -24,7 +24,7 @@ static void mark_rough(void *context, size_t begin, size_t end) {
     const smoothing state = *job->state;
     const face_list faces = faces_of(state.work);
     const face_plane *planes = state.work->planes;
-    const float *normals = mean_normals(&state), half_cosine = (float)state.crease.half_cosine;
+    const float *normals = own_normals(&state), half_cosine = state.crease.half_cosine;
     const uint32_t *groups = job->groups;
     bool any_rough = false;
     for (size_t face = begin; face < end; face++) {
@@ -46,33 +46,55 @@ static void mark_rough(void *context, size_t begin, size_t end) {
         job->any_rough = true;
 }
 
-static bool find_means(smoothing *state, bool *any_rough) {
+typedef struct facet_job {
+    const smoothing *state;
+    uint32_t *indices;
+} facet_job;
+
+static void copy_planes(void *context, size_t begin, size_t end) {
+    const facet_job job = *(const facet_job *)context;
+    const draft *work = job.state->work;
+    const face_list faces = faces_of(work);
+    float *normals = own_normals(job.state);
+    for (size_t face = begin, corner = first_corner(faces, begin); face < end; face++) {
+        fstore(plane_normal(&work->planes[face]), normals + 3 * face);
+        for (const size_t past = first_corner(faces, face + 1); corner < past; corner++)
+            job.indices[corner] = (uint32_t)(job.state->first_normal + face);
+    }
+}
+
+/* These two give each corner's normal, or NULL when memory runs out. */
+static uint32_t *smooth_corners(smoothing *state) {
     const draft *work = state->work;
     const size_t vertices = work->mesh->position_count;
+    state->normal_count = state->first_normal + vertices;
+    state->rough = ph_alloc_zeroed(vertices, 1);
     mean_job job = {state, work->source->face_groups ? ph_alloc(vertices, sizeof(uint32_t)) : NULL};
-    const bool allocated =
-        (job.groups || !work->source->face_groups) && ph_fit_normals(work, state->normal_count);
-    if (allocated) {
+    uint32_t *indices = NULL;
+    if (state->rough && (job.groups || !work->source->face_groups) &&
+        ph_fit_normals(work, state->normal_count)) {
         ph_find_means(state);
         if (job.groups)
             note_groups(&job);
         ph_pool_run_ranges(work->workers, work->source->face_count, GRAIN, mark_rough, &job);
+        indices = job.any_rough || draft_attribute(work, NORMALS)->indices
+                      ? ph_split_at_creases(state)
+                      : draft_attribute(work, POSITIONS)->indices;
     }
-    *any_rough = job.any_rough;
     free(job.groups);
-    return allocated;
+    free(state->rough);
+    return indices;
 }
 
-static bool index_normals(smoothing *state, bool any_rough) {
+static uint32_t *facet_corners(smoothing *state) {
     const draft *work = state->work;
-    const uint32_t *given = draft_attribute(work, NORMALS)->indices;
-    uint32_t *indices = draft_attribute(work, POSITIONS)->indices;
-    if (any_rough || given)
-        indices = ph_split_at_creases(state);
-    for (size_t corner = 0; indices && given && corner < work->corner_count; corner++)
-        indices[corner] = given[corner] != NO_INDEX ? given[corner] : indices[corner];
-    ph_replace_indices(work->mesh, NORMALS, indices);
-    return indices && ph_fit_normals(work, state->normal_count);
+    state->normal_count = state->first_normal + work->source->face_count;
+    if (!ph_fit_normals(work, state->normal_count))
+        return NULL;
+    facet_job job = {state, ph_alloc(work->corner_count + RECORD_PADDING, sizeof(uint32_t))};
+    if (job.indices)
+        ph_pool_run_ranges(work->workers, work->source->face_count, GRAIN, copy_planes, &job);
+    return job.indices;
 }
 
 static double crease_degrees(const mesh_source *source) {
@@ -81,15 +103,23 @@ static double crease_degrees(const mesh_source *source) {
     return source->join_by_index ? 180 : 40;
 }
 
+/* Whether no face is smoothed with another. */
+static bool is_faceted(const draft *work) {
+    const mesh_source *source = work->source;
+    size_t ungrouped = 0;
+    while (source->face_groups && ungrouped < source->face_count &&
+           source->face_groups[ungrouped] == 0)
+        ungrouped++;
+    return !work->shares_vertices || crease_degrees(source) == 0 || ungrouped == source->face_count;
+}
+
 bool ph_draft_smooth(draft *work, size_t given_count) {
-    const size_t vertices = work->mesh->position_count;
-
     smoothing state = {work, ph_crease_test(crease_degrees(work->source)),
-                       ph_alloc_zeroed(vertices, 1), given_count, given_count + vertices};
-    bool any_rough;
-    const bool done =
-        state.rough && find_means(&state, &any_rough) && index_normals(&state, any_rough);
-
-    free(state.rough);
-    return done;
+                       .first_normal = given_count};
+    uint32_t *indices = is_faceted(work) ? facet_corners(&state) : smooth_corners(&state);
+    const uint32_t *given = draft_attribute(work, NORMALS)->indices;
+    for (size_t corner = 0; indices && given && corner < work->corner_count; corner++)
+        indices[corner] = given[corner] != NO_INDEX ? given[corner] : indices[corner];
+    ph_replace_indices(work->mesh, NORMALS, indices);
+    return indices && ph_fit_normals(work, state.normal_count);
 }

@@ -1,7 +1,6 @@
 /* Gives equal positions one index, so that polygons meet across seams and in triangle soups. */
-#include "scene/weld.h"
-
 #include "scene/draft.h"
+#include "scene/xyz_hash.h"
 
 enum {
     LOOK_AHEAD = 16,
@@ -37,7 +36,7 @@ static void hash_range(void *context, size_t begin, size_t end) {
     atomic_uint *welded = job->welded;
     uint32_t sizes[MAX_SHARES] = {0};
     for (size_t i = begin; i < end; i++) {
-        const uint32_t marked = hash_position(positions + 3 * i) | IS_NEW;
+        const uint32_t marked = hash_xyz(positions + 3 * i) | IS_NEW;
         STORE(welded[i], marked);
         sizes[spread_hash(marked, shares) >> HASH_BITS]++;
     }
@@ -67,8 +66,8 @@ static uint32_t find_or_insert(position_table table, hashed_position position) {
     for (; table.slots[slot] != 0; slot = slot + 1 < table.size ? slot + 1 : 0) {
         const uint32_t untagged = table.slots[slot] ^ tag, index = untagged - 1;
         if (untagged >> table.index_bits == 0 &&
-            same_position(table.positions + 3 * (size_t)index,
-                          table.positions + 3 * (size_t)position.index))
+            same_xyz(table.positions + 3 * (size_t)index,
+                     table.positions + 3 * (size_t)position.index))
             return index;
     }
     table.slots[slot] = tag | (position.index + 1);
@@ -158,6 +157,7 @@ bool ph_draft_weld(draft *work) {
     ph_pool_run(work->workers, job.shares, find_repeats, &job);
     if (job.repeats == 0)
         return true;
+    work->shares_vertices = true;
     if (job.repeats > count / 4) /* fewer cost less to leave unused */
         drop_repeats(work->mesh, job.welded);
     job.corners = job.new_corners = positions->indices;
