@@ -103,7 +103,8 @@ static phong_status explain(const model_load *load, phong_status status) {
     return status;
 }
 
-phong_status ph_load_model(model_load *load) {
+/* Releases all that the load holds, and leaves the scene as it was on failure. */
+static phong_status load_model(model_load *load) {
     const scene_mark mark = ph_scene_mark(load->scene);
     const phong_status status =
         explain(load, ph_scene_conclude(load->scene, mark, read_model(load), load->error));
@@ -130,7 +131,7 @@ phong_status phong_scene_load(phong_scene *scene, const char *path,
     status = explain(&load, status);
     if (status == PHONG_OK) {
         load.path = load.file.is_file && strcmp(path, "-") != 0 ? path : NULL;
-        status = ph_load_model(&load);
+        status = load_model(&load);
     }
     ph_input_close(&load.file);
     if (status != PHONG_OK && error)
@@ -147,7 +148,7 @@ phong_status phong_scene_load_memory(phong_scene *scene, const void *bytes, size
                        .options = options ? *options : (phong_load_options){0},
                        .file = input_of_bytes(name ? name : "model", bytes, size),
                        .error = &(phong_error){0}};
-    const phong_status status = ph_load_model(&load);
+    const phong_status status = load_model(&load);
     if (status != PHONG_OK && error)
         *error = *load.error;
     return status;

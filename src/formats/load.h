@@ -21,10 +21,6 @@ typedef struct model_load {
     phong_error *error; /* never NULL */
 } model_load;
 
-/* Reads load->file, whose format is told from its name or contents, into the scene. Releases all
- * that the load holds, and leaves the scene as it was on failure. */
-phong_status ph_load_model(model_load *load);
-
 /* Exporters write a strong Ks with a tiny exponent, which would wash a model out. */
 static inline float imported_specular_scale(float shininess) { return MIN(1, shininess / 10); }
 

@@ -105,6 +105,7 @@ bool ph_prepare_material(const phong_scene *scene, const scene_material *stored,
     prepare_workflow(&stored->material, view, result);
     result->culled =
         view->cull == PHONG_CULL_BACK || (view->cull == PHONG_CULL_AUTO && material.single_sided);
-    result->takes_vertex_colors = !has_color && !(view->material_fields & PHONG_SET_DIFFUSE);
+    result->takes_vertex_colors = !has_color && stored != &scene->materials[UNPAINTED_MATERIAL] &&
+                                  !(view->material_fields & PHONG_SET_DIFFUSE);
     return true;
 }

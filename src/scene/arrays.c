@@ -16,9 +16,10 @@ static phong_status count_corners(const phong_mesh *given, size_t *corners, phon
     return PHONG_OK;
 }
 
-static phong_status check_arrays(const phong_mesh *given, size_t *corners, phong_error *error) {
-    TRY(count_corners(given, corners, error));
-    for (size_t corner = 0; corner < *corners; corner++) {
+static phong_status check_arrays(const phong_mesh *given, phong_error *error) {
+    size_t corners;
+    TRY(count_corners(given, &corners, error));
+    for (size_t corner = 0; corner < corners; corner++) {
         const size_t vertex = given->indices ? given->indices[corner] : corner;
         if (vertex >= given->vertex_count)
             return FAIL(error, PHONG_ERROR_ARGUMENT,
@@ -34,34 +35,48 @@ static void *copy_optional(const void *items, size_t count, size_t size, bool *c
     return copy;
 }
 
-/* All but the positions and normals. */
-static phong_status copy_pattern(const phong_mesh *given, mesh_source *source, phong_error *error) {
-    size_t corners;
-    TRY(check_arrays(given, &corners, error));
-    const size_t vertices = given->vertex_count;
+/* A pattern is a source without positions and normals. On failure, the copy is left empty. */
+static bool copy_pattern(const mesh_source *pattern, mesh_source *copy) {
+    const size_t vertices = pattern->position_count;
     bool copied = true;
-    *source = (mesh_source){.position_count = vertices,
-                            .normal_count = vertices,
-                            .color_count = vertices,
-                            .uv_counts = {vertices, vertices},
-                            .face_count = given->face_count,
-                            .face_size = given->face_size ? given->face_size : 3,
-                            .join_by_index = true,
-                            .smoothing = given->smoothing};
-
-    source->colors = copy_optional(given->colors, vertices, sizeof(float[3]), &copied);
+    *copy = *pattern;
+    copy->positions = NULL;
+    copy->float_positions = copy->normals = NULL;
+    copy->colors = copy_optional(pattern->colors, vertices, sizeof(float[3]), &copied);
     for (int set = 0; set < 2; set++)
-        source->uvs[set] = copy_optional(given->uvs[set], vertices, sizeof(float[2]), &copied);
-    source->corners = copy_optional(given->indices, corners, sizeof(uint32_t), &copied);
-    if (given->face_sizes) {
-        uint32_t *starts = source->face_starts =
-            ph_alloc_zeroed(given->face_count + 1, sizeof *starts);
-        for (size_t face = 0; starts && face < given->face_count; face++)
-            starts[face + 1] = starts[face] + given->face_sizes[face];
-        copied &= starts != NULL;
-    }
+        copy->uvs[set] = copy_optional(pattern->uvs[set], vertices, sizeof(float[2]), &copied);
+    copy->corners =
+        copy_optional(pattern->corners, source_corner_count(pattern), sizeof(uint32_t), &copied);
+    copy->face_starts =
+        copy_optional(pattern->face_starts, pattern->face_count + 1, sizeof(uint32_t), &copied);
     if (!copied)
-        ph_source_free(source);
+        ph_source_free(copy);
+    return copied;
+}
+
+static phong_status read_pattern(const phong_mesh *given, mesh_source *source, phong_error *error) {
+    TRY(check_arrays(given, error));
+    uint32_t *starts =
+        given->face_sizes ? ph_alloc_zeroed(given->face_count + 1, sizeof *starts) : NULL;
+    if (given->face_sizes && !starts)
+        return FAIL_MEMORY(error);
+    for (size_t face = 0; starts && face < given->face_count; face++)
+        starts[face + 1] = starts[face] + given->face_sizes[face];
+    const size_t vertices = given->vertex_count;
+    const mesh_source borrowed = {.position_count = vertices,
+                                  .normal_count = vertices,
+                                  .color_count = vertices,
+                                  .colors = (float *)given->colors,
+                                  .uv_counts = {vertices, vertices},
+                                  .uvs = {(float *)given->uvs[0], (float *)given->uvs[1]},
+                                  .face_count = given->face_count,
+                                  .face_size = given->face_size ? given->face_size : 3,
+                                  .face_starts = starts,
+                                  .corners = (uint32_t *)given->indices,
+                                  .join_by_index = true,
+                                  .smoothing = given->smoothing};
+    const bool copied = copy_pattern(&borrowed, source);
+    free(starts);
     return copied ? PHONG_OK : FAIL_MEMORY(error);
 }
 
@@ -84,41 +99,21 @@ static phong_status copy_vertices(const phong_mesh *given, mesh_source *source,
     return copied ? PHONG_OK : FAIL_MEMORY(error);
 }
 
-static bool clone_pattern(const mesh_source *pattern, mesh_source *source) {
-    const size_t vertices = pattern->position_count;
-    bool copied = true;
-    *source = *pattern;
-    source->colors = copy_optional(pattern->colors, vertices, sizeof(float[3]), &copied);
-    for (int set = 0; set < 2; set++)
-        source->uvs[set] = copy_optional(pattern->uvs[set], vertices, sizeof(float[2]), &copied);
-    source->corners =
-        copy_optional(pattern->corners, source_corner_count(pattern), sizeof(uint32_t), &copied);
-    source->face_starts =
-        copy_optional(pattern->face_starts, pattern->face_count + 1, sizeof(uint32_t), &copied);
-    if (!copied)
-        ph_source_free(source);
-    return copied;
-}
-
 phong_status ph_mesh_from_pattern(mesh *result, const mesh_source *pattern, const phong_mesh *given,
                                   phong_error *error) {
     if (given->vertex_count != pattern->position_count)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "mesh: it has %zu vertices, not %zu",
                     pattern->position_count, given->vertex_count);
     mesh_source source;
-    if (!clone_pattern(pattern, &source))
+    if (!copy_pattern(pattern, &source))
         return FAIL_MEMORY(error);
     TRY(copy_vertices(given, &source, error));
     return ph_mesh_begin(result, &source, NULL, error);
 }
 
-static phong_status keep_pattern(mesh *owner, const phong_mesh *given, phong_error *error) {
-    owner->pattern = ph_alloc_zeroed(1, sizeof *owner->pattern);
-    if (!owner->pattern)
-        return FAIL_MEMORY(error);
-    TRY(copy_pattern(given, owner->pattern, error));
-    owner->pattern->material = owner->source->material;
-    return PHONG_OK;
+static bool keep_pattern(mesh *owner) {
+    owner->pattern = ph_alloc(1, sizeof *owner->pattern);
+    return owner->pattern && copy_pattern(owner->source, owner->pattern);
 }
 
 phong_status ph_read_transform(const double *matrices, size_t index, affine *transform,
@@ -170,12 +165,12 @@ static phong_status add_mesh(phong_scene *scene, const phong_mesh *given, phong_
         TRY(ph_scene_add_material(scene, "", given->material, true, &material, error));
     }
     mesh_source source;
-    TRY(copy_pattern(given, &source, error));
+    TRY(read_pattern(given, &source, error));
     TRY(copy_vertices(given, &source, error));
     source.material = material;
     TRY(ph_scene_make_mesh(scene, &source, "mesh", NULL, &index, error));
-    if (given->deforms)
-        TRY(keep_pattern(&scene->meshes[index], given, error));
+    if (given->deforms && !keep_pattern(&scene->meshes[index]))
+        return FAIL_MEMORY(error);
     TRY(place_instances(scene, index, given, error));
     return ph_scene_require_drawn(scene, mark, "mesh", error);
 }
@@ -191,7 +186,7 @@ phong_status phong_vertex_normals(const phong_mesh *given, float *normals, phong
     if (!given || !normals)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "vertex normals need a mesh and an array");
     mesh_source source;
-    TRY(copy_pattern(given, &source, error));
+    TRY(read_pattern(given, &source, error));
     TRY(copy_vertices(given, &source, error));
     return ph_corner_normals(&source, normals, error);
 }

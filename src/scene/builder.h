@@ -15,9 +15,11 @@ enum {
     MAX_INSTANCE_NAME = 255, /* bytes; a longer one is cut */
     MAX_MATERIALS = 10000000,
     MAX_FILE_LIGHTS = 65536,
-    TEXTURE_PADDING = 16,
-    DEFAULT_MATERIAL = 0 /* every scene has it */
+    TEXTURE_PADDING = 16
 };
+
+/* Every scene has these. The second is the first, for the faces of a mesh that its colours miss. */
+enum { DEFAULT_MATERIAL, UNPAINTED_MATERIAL, BUILT_IN_MATERIALS };
 
 /* A mesh as a file lists it. The arrays come from base/memory.h, and every index is in range. */
 typedef struct mesh_source {

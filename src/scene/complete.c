@@ -44,26 +44,29 @@ static bool complete_meshes(phong_scene *scene, pool *workers) {
     return !job.out_of_memory;
 }
 
+static bool has_invisible_material(const phong_scene *scene) {
+    for (size_t i = 0; i < scene->material_count; i++)
+        if (is_invisible(&scene->materials[i]))
+            return true;
+    return false;
+}
+
 static void measure(phong_scene *scene) {
     const affine unturned = affine_scaling(1, (dvec3){0});
     scene->nothing_shows = false;
     dbox box = ph_scene_box(scene, &unturned);
     scene->nothing_shows = box.min.x > box.max.x;
     if (scene->nothing_shows)
-        box = ph_scene_box(scene, &unturned);
+        box = ph_scene_whole_box(scene);
+    const bool hides_some = has_invisible_material(scene);
     if (scene->has_moved)
-        scene->bounds = box;
+        scene->bounds = hides_some ? ph_scene_whole_box(scene) : box;
     const double radius = dlength(dbox_half(box));
     scene->centre = dbox_centre(box);
     /* A camera must be able to stand back by more than doubles round away there. */
     scene->radius = fmax(radius > 0 ? radius : 1, 1e-12 * dlargest(scene->centre));
-    scene->outer_radius = scene->radius;
-    for (size_t i = 0; i < scene->material_count; i++)
-        if (is_invisible(&scene->materials[i])) {
-            const gauge outward = {.origin = scene->centre, .spherical = true, .takes_all = true};
-            scene->outer_radius = fmax(scene->radius, ph_scene_reach(scene, &outward));
-            break;
-        }
+    const gauge outward = {.origin = scene->centre, .spherical = true, .takes_all = true};
+    scene->outer_radius = fmax(scene->radius, hides_some ? ph_scene_reach(scene, &outward) : 0);
 }
 
 static bool complete_all(phong_scene *scene, pool *workers) {

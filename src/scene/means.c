@@ -72,7 +72,7 @@ static void add_faces(const draft *work, vertex_share share, corner_batch *batch
     for (const uint32_t *at = is_scattered(first, (size_t)(past - first)) ? first : past; at < past;
          at++) {
         __builtin_prefetch(positions + 3 * (size_t)*at);
-        __builtin_prefetch(share.sums + 3 * (size_t)*at);
+        __builtin_prefetch(share.sums + 3 * (size_t)(holds(share, *at) ? *at : share.first));
     }
     size_t count = 0;
     for (size_t face = begin; face < end; face++) {

@@ -110,11 +110,22 @@ double ph_scene_reach(const phong_scene *scene, const gauge *along) {
     return reach;
 }
 
-dbox ph_scene_box(const phong_scene *scene, const affine *rotation) {
+static dbox box_round(const phong_scene *scene, const affine *rotation, bool takes_all) {
     double low[3], high[3];
     for (int axis = 0; axis < 3; axis++) {
-        low[axis] = -ph_scene_reach(scene, &(gauge){.direction = dscale(rotation->rows[axis], -1)});
-        high[axis] = ph_scene_reach(scene, &(gauge){.direction = rotation->rows[axis]});
+        const dvec3 along = rotation->rows[axis];
+        low[axis] = -ph_scene_reach(
+            scene, &(gauge){.direction = dscale(along, -1), .takes_all = takes_all});
+        high[axis] = ph_scene_reach(scene, &(gauge){.direction = along, .takes_all = takes_all});
     }
     return (dbox){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
+dbox ph_scene_box(const phong_scene *scene, const affine *rotation) {
+    return box_round(scene, rotation, false);
+}
+
+dbox ph_scene_whole_box(const phong_scene *scene) {
+    const affine unturned = affine_scaling(1, (dvec3){0});
+    return box_round(scene, &unturned, true);
 }

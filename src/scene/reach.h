@@ -18,5 +18,7 @@ typedef struct gauge {
 double ph_scene_reach(const phong_scene *scene, const gauge *along);
 /* The box round all that shows, after a rotation. */
 dbox ph_scene_box(const phong_scene *scene, const affine *rotation);
+/* Also round what does not show. */
+dbox ph_scene_whole_box(const phong_scene *scene);
 
 #endif

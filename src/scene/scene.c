@@ -10,11 +10,13 @@ static const double MAX_COORDINATE = 1e90;
 
 phong_scene *phong_scene_create(void) {
     phong_scene *scene = ph_alloc_zeroed(1, sizeof *scene);
-    if (!scene || !RESERVE(scene->materials, scene->material_capacity, 1)) {
+    if (!scene || !RESERVE(scene->materials, scene->material_capacity, BUILT_IN_MATERIALS)) {
         free(scene);
         return NULL;
     }
-    scene->materials[scene->material_count++] = (scene_material){phong_default_material(), false};
+    while (scene->material_count < BUILT_IN_MATERIALS)
+        scene->materials[scene->material_count++] =
+            (scene_material){phong_default_material(), false};
     pthread_mutex_init(&scene->lock, NULL);
     scene->bounds = dbox_empty();
     scene->up = (dvec3){0, 1, 0};
@@ -24,7 +26,7 @@ phong_scene *phong_scene_create(void) {
 void phong_scene_destroy(phong_scene *scene) {
     if (!scene)
         return;
-    ph_scene_restore(scene, (scene_mark){.materials = 1});
+    ph_scene_restore(scene, (scene_mark){.materials = BUILT_IN_MATERIALS});
     pthread_mutex_destroy(&scene->lock);
     free(scene->meshes);
     free(scene->instances);
@@ -55,7 +57,7 @@ void ph_scene_restore(phong_scene *scene, scene_mark mark) {
     scene->instance_count = mark.instances;
     ph_names_truncate(&scene->instance_names, mark.instance_names);
     scene->material_count = mark.materials;
-    ph_names_truncate(&scene->material_names, mark.materials - 1);
+    ph_names_truncate(&scene->material_names, mark.materials - BUILT_IN_MATERIALS);
     for (size_t i = mark.textures; i < scene->texture_names.count; i++)
         ph_texture_free(&scene->textures[i]);
     ph_names_truncate(&scene->texture_names, mark.textures);
@@ -197,7 +199,7 @@ phong_status ph_scene_add_source(phong_scene *scene, mesh_source *source, const 
 phong_status ph_scene_add_material(phong_scene *scene, const char *name,
                                    const phong_material *material, bool has_color, uint32_t *index,
                                    phong_error *error) {
-    if (scene->material_count > MAX_MATERIALS)
+    if (scene->material_names.count == MAX_MATERIALS)
         return FAIL(error, PHONG_ERROR_LIMIT, "past the limit of %d materials in a scene",
                     MAX_MATERIALS);
     if (!RESERVE(scene->materials, scene->material_capacity, scene->material_count + 1) ||

@@ -54,7 +54,7 @@ struct phong_scene {
     size_t object_count, object_capacity;
     scene_material *materials;
     size_t material_count, material_capacity;
-    name_list material_names; /* of all but DEFAULT_MATERIAL */
+    name_list material_names; /* of all but those that are built in */
     texture *textures;        /* number 1 comes first */
     size_t texture_capacity;
     name_list texture_names; /* which counts them */
@@ -71,9 +71,7 @@ struct phong_scene {
     /* What only drawing needs is made when it is first needed, under the lock. */
     pthread_mutex_t lock;
     _Atomic scene_state state;
-    /* For those who keep what they derive from it: no other scene or state of it has this number.
-     */
-    uint64_t revision;
+    uint64_t revision;    /* for caches: no other scene, or state of this one, has the same */
     size_t cluster_count; /* of all instances */
     dvec3 centre;         /* of the box round what shows */
     double radius;        /* half that box's diagonal, or 1 if it has no size */

@@ -10,6 +10,7 @@ typedef struct surface_job {
     const mesh *mesh;
     const uint32_t *vertices; /* three for each primitive */
     atomic_uint *parents;     /* for each vertex: one of its surface that is no higher, or SHARP */
+    size_t grain;             /* large, so that threads seldom write to the same vertices */
     attribute_name compared;
     atomic_uint *samples; /* for each vertex: what any one of its corners has for that */
     uint32_t *labels;     /* take the place of the samples */
@@ -70,12 +71,12 @@ static void mark_sharp(surface_job *job, pool *workers) {
         const attribute *compared = &job->mesh->geometry.attributes[job->compared];
         if (!compared->values || compared->indices == job->vertices)
             continue;
-        ph_pool_run_ranges(workers, primitives, GRAIN, sample_indices, job);
-        ph_pool_run_ranges(workers, primitives, GRAIN, compare_values, job);
+        ph_pool_run_ranges(workers, primitives, job->grain, sample_indices, job);
+        ph_pool_run_ranges(workers, primitives, job->grain, compare_values, job);
     }
     if (job->mesh->part_count > 1) {
-        ph_pool_run_ranges(workers, primitives, GRAIN, sample_materials, job);
-        ph_pool_run_ranges(workers, primitives, GRAIN, compare_materials, job);
+        ph_pool_run_ranges(workers, primitives, job->grain, sample_materials, job);
+        ph_pool_run_ranges(workers, primitives, job->grain, compare_materials, job);
     }
 }
 
@@ -149,13 +150,14 @@ const uint32_t *ph_label_surfaces(draft *work) {
         ph_draft_scratch(work, vertices + MAX(vertices, primitives), sizeof(uint32_t))};
     if (!job.parents)
         return NULL;
+    job.grain = MAX(primitives / (8 * (size_t)ph_pool_threads(work->workers)), GRAIN);
     job.samples = job.parents + vertices;
     job.labels = (uint32_t *)job.samples;
     if (owner->drawn[TRIANGLES] > 0) {
         ph_pool_run_ranges(work->workers, vertices, 4 * (size_t)GRAIN, stand_alone, &job);
         mark_sharp(&job, work->workers);
-        ph_pool_run_ranges(work->workers, primitives, GRAIN, join_triangles, &job);
+        ph_pool_run_ranges(work->workers, primitives, job.grain, join_triangles, &job);
     }
-    ph_pool_run_ranges(work->workers, primitives, GRAIN, label_primitives, &job);
+    ph_pool_run_ranges(work->workers, primitives, job.grain, label_primitives, &job);
     return job.labels;
 }

@@ -38,49 +38,68 @@ static void bound_range(void *context, size_t begin, size_t end) {
     job->boxes[begin / GRAIN] = box;
 }
 
-static dvec3 corner_position(const mesh_source *source, size_t corner) {
-    return source_position(source, source->corners ? source->corners[corner] : corner);
+static uint32_t corner_vertex(const mesh_source *source, uint32_t corner) {
+    return source->corners ? source->corners[corner] : corner;
 }
 
-/* Points count, and so do faces that are not finite, which are dropped with a warning. */
-static bool has_extent(const mesh_source *source, size_t face) {
+typedef struct face_check {
+    bool finite;
+    bool has_extent; /* a polygon's area, or a line's length; a point always counts */
+} face_check;
+
+/* With to_file, of the face as it will be stored, in floats. */
+static face_check check_face(const mesh_source *source, const affine *to_file, size_t face) {
     const uint32_t first = first_corner(source_faces(source), face),
-                   past = first_corner(source_faces(source), face + 1);
-    const dvec3 start = corner_position(source, first);
-    dvec3 previous = start;
-    for (uint32_t corner = first + 1; corner < past; corner++) {
-        const dvec3 next = corner_position(source, corner);
-        if (!dfinite(dsub(next, start)) ||
-            (past - first == 2 ? !dzero(dsub(next, start)) : spans_area(start, previous, next)))
-            return true;
+                   size = size_of_face(source_faces(source), face);
+    face_check result = {true, size == 1};
+    dvec3 start = {0}, previous = {0};
+    for (uint32_t at = 0; at < size; at++) {
+        dvec3 next = source_position(source, corner_vertex(source, first + at));
+        if (to_file) {
+            const float4 stored = as_stored(to_file, next);
+            next = (dvec3){stored[0], stored[1], stored[2]};
+        }
+        start = at == 0 ? next : start;
+        result.finite &= dfinite(next);
+        result.has_extent |=
+            size == 2 ? !dzero(dsub(next, start)) : at > 1 && spans_area(start, previous, next);
         previous = next;
     }
-    return past - first == 1;
+    return result;
 }
 
-/* Whether the bounds are far larger than those of a sample of the faces that have an extent. */
+/* A face that is not finite is dropped, but with a warning. */
+static bool is_collapsed(const mesh_source *source, size_t face) {
+    const face_check check = check_face(source, NULL, face);
+    return check.finite && !check.has_extent;
+}
+
+/* Whether the bounds are far larger than those of a sample of the faces that are not collapsed. */
 static bool has_strays(const mesh *owner) {
     enum { SAMPLE = 64, TIMES = 16 };
     const mesh_source *source = owner->source;
+    const face_list faces = source_faces(source);
     dbox box = dbox_empty();
     for (size_t face = 0; face < source->face_count; face += source->face_count / SAMPLE + 1) {
-        const uint32_t past =
-            has_extent(source, face) ? first_corner(source_faces(source), face + 1) : 0;
-        for (uint32_t corner = first_corner(source_faces(source), face); corner < past; corner++)
-            box = dbox_with(box, corner_position(source, corner));
+        if (is_collapsed(source, face))
+            continue;
+        for (uint32_t corner = first_corner(faces, face); corner < first_corner(faces, face + 1);
+             corner++)
+            box = dbox_with(box, source_position(source, corner_vertex(source, corner)));
     }
     return box.min.x <= box.max.x &&
            dlargest(dbox_half(owner->bounds)) > TIMES * dlargest(dbox_half(box));
 }
 
-static void mark_used_with_extent(void *context, size_t begin, size_t end) {
+static void mark_used_unless_collapsed(void *context, size_t begin, size_t end) {
     const mesh *owner = context;
-    const mesh_source *source = owner->source;
+    const face_list faces = source_faces(owner->source);
     for (size_t face = begin; face < end; face++) {
-        const uint32_t past =
-            has_extent(source, face) ? first_corner(source_faces(source), face + 1) : 0;
-        for (uint32_t corner = first_corner(source_faces(source), face); corner < past; corner++)
-            STORE(owner->used[source->corners ? source->corners[corner] : corner], 1);
+        if (is_collapsed(owner->source, face))
+            continue;
+        for (uint32_t corner = first_corner(faces, face); corner < first_corner(faces, face + 1);
+             corner++)
+            STORE(owner->used[corner_vertex(owner->source, corner)], 1);
     }
 }
 
@@ -95,7 +114,8 @@ static bool find_bounds(mesh *owner, bool leaves_out_collapsed, pool *workers, b
     const bool allocated = job.boxes && (owner->used || !marks);
     if (allocated) {
         if (leaves_out_collapsed)
-            ph_pool_run_ranges(workers, source->face_count, GRAIN, mark_used_with_extent, owner);
+            ph_pool_run_ranges(workers, source->face_count, GRAIN, mark_used_unless_collapsed,
+                               owner);
         else if (marks)
             ph_pool_run_ranges(workers, source_corner_count(source), 4 * (size_t)GRAIN, mark_used,
                                owner);
@@ -128,26 +148,18 @@ dbox ph_mesh_bounds(const mesh *owner, const affine *transform, dbox others) {
     return others;
 }
 
-typedef struct face_check {
-    bool finite, has_area;
-} face_check;
-
-/* The area must survive the positions' rounding to floats. */
-static face_check check_face(const mesh *owner, size_t face) {
-    const mesh_source *source = owner->source;
-    const uint32_t first = first_corner(source_faces(source), face),
-                   past = first_corner(source_faces(source), face + 1);
-    face_check result = {true, false};
-    float4 start = {0}, edge = {0};
-    for (uint32_t corner = first; corner < past; corner++) {
-        const float4 position = as_stored(&owner->to_file, corner_position(source, corner));
-        start = corner == first ? position : start;
-        const float4 normal = fnormalize(fcross(edge, position - start));
-        result.finite &= isfinite(position[0] + position[1] + position[2]) != 0;
-        result.has_area |= fdot(normal, normal) > 0;
-        edge = position - start;
-    }
-    return result;
+/* A face with no colour must not take the white that lets its neighbours' colours show. */
+static uint32_t material_of_face(const mesh_source *source, size_t face) {
+    const uint32_t material =
+        source->face_materials ? source->face_materials[face] : source->material;
+    if (material != DEFAULT_MATERIAL || !source->colors || !source->corner_colors)
+        return material;
+    const face_list faces = source_faces(source);
+    for (uint32_t corner = first_corner(faces, face); corner < first_corner(faces, face + 1);
+         corner++)
+        if (source->corner_colors[corner] != NO_INDEX)
+            return material;
+    return UNPAINTED_MATERIAL;
 }
 
 static bool continue_part(mesh *owner, size_t *capacity, part next) {
@@ -162,38 +174,35 @@ static bool continue_part(mesh *owner, size_t *capacity, part next) {
 
 static bool count_faces(mesh *owner, bool all_finite) {
     const mesh_source *source = owner->source;
+    const bool faces_differ =
+        source->face_starts || source->face_materials || source->corner_colors;
     size_t capacity = 0;
-    bool any_area = false, any_length = false;
+    bool any_extent[PRIMITIVE_KINDS] = {[POINTS] = true};
     if (!RESERVE(owner->parts, capacity, 1))
         return false;
     for (size_t face = 0, alike; face < source->face_count; face += alike) {
-        const uint32_t size =
-            first_corner(source_faces(source), face + 1) - first_corner(source_faces(source), face);
-        const uint32_t material =
-            source->face_materials ? source->face_materials[face] : source->material;
+        const uint32_t size = size_of_face(source_faces(source), face);
         const primitive_kind kind = kind_of_face(size);
-        if (!continue_part(owner, &capacity,
-                           (part){(uint32_t)owner->primitive_count, material, kind}))
+        if (!continue_part(
+                owner, &capacity,
+                (part){(uint32_t)owner->primitive_count, material_of_face(source, face), kind}))
             return false;
-        const bool needs_check =
-            !all_finite || (!any_area && kind == TRIANGLES) || (!any_length && kind == LINES);
-        const face_check check = needs_check ? check_face(owner, face) : (face_check){true, false};
-        alike = needs_check || source->face_starts || source->face_materials
-                    ? 1
-                    : source->face_count - face;
+        const bool needs_check = !all_finite || !any_extent[kind];
+        const face_check check =
+            needs_check ? check_face(source, &owner->to_file, face) : (face_check){true};
+        alike = needs_check || faces_differ ? 1 : source->face_count - face;
         owner->primitive_count += alike * primitives_in_face(size);
         owner->dropped_faces += !check.finite;
         if (check.finite) {
             owner->drawn[kind] += alike * primitives_in_face(size);
             owner->polygon_count += kind == TRIANGLES ? alike : 0;
-            any_area |= check.has_area;
-            any_length = any_length || (kind == LINES && has_extent(source, face));
+            any_extent[kind] |= check.has_extent;
         }
     }
     owner->parts[owner->part_count] = (part){.first = (uint32_t)owner->primitive_count};
-    if (!any_area)
+    if (!any_extent[TRIANGLES])
         owner->polygon_count = owner->drawn[TRIANGLES] = 0;
-    if (!any_length)
+    if (!any_extent[LINES])
         owner->drawn[LINES] = 0;
     return true;
 }
@@ -213,8 +222,7 @@ bool ph_mesh_survey(mesh *owner, pool *workers) {
     bool all_finite;
     if (!find_bounds(owner, false, workers, &all_finite))
         return false;
-    /* A collapsed face at the origin must not take the precision of a survey that lies far from it.
-     */
+    /* A collapsed face at the origin must not take the precision of a model far from it. */
     if (has_strays(owner) && !find_bounds(owner, true, workers, &all_finite))
         return false;
     owner->to_file = choose_storage(owner->bounds);

@@ -9,8 +9,8 @@ static scene_material read_material(const char *library, bool literal) {
     write_texture("wood.png", 0);
     phong_scene *scene =
         load_with(write_text("a.obj", USER), &(phong_load_options){.literal_mtl = literal});
-    assert_int_equal(scene->material_count, 2);
-    const scene_material found = scene->materials[1];
+    assert_int_equal(scene->material_count, BUILT_IN_MATERIALS + 1);
+    const scene_material found = scene->materials[BUILT_IN_MATERIALS];
     assert_warning(scene, NULL);
     return found;
 }

@@ -35,6 +35,27 @@ TEST(face_colors) {
     check_form("OFF 5 2 0\n" PYRAMID_ROWS "3 3 2 4 7\n3 2 1 4 1.0 0.2 0.0 0.0\n", clean);
 }
 
+TEST(a_face_without_a_color_takes_the_views) {
+    phong_scene *scene = load_text("a.off", "OFF 6 2 0\n0 0 0\n1 0 0\n0 1 0\n2 0 0\n3 0 0\n3 1 0\n"
+                                            "3 0 1 2 255 0 0\n3 3 4 5\n");
+    const phong_color green = phong_hex(0x00ff00);
+    uint32_t pixels[32 * 32];
+    const phong_passes albedo = {.albedo = {(uint8_t *)pixels, 32, 32}};
+    phong_renderer *renderer = phong_renderer_create(NULL, NULL);
+    assert_ok(phong_render_passes(renderer, scene, &(phong_view){32, 32, 1, .color = &green},
+                                  &albedo, 1, &error));
+    size_t reds = 0, greens = 0, others = 0;
+    for (size_t i = 0; i < COUNT_OF(pixels); i++) {
+        reds += pixels[i] == 0xff0000ff;
+        greens += pixels[i] == 0xff00ff00;
+        others += pixels[i] != 0;
+    }
+    assert_true(reds > 10 && greens > 10 && others == reds + greens);
+    assert_int_equal(phong_scene_describe(scene).materials.count, 0);
+    phong_renderer_destroy(renderer);
+    phong_scene_destroy(scene);
+}
+
 TEST(points_and_lines) {
     check_form("OFF 5 0 0\n" PYRAMID_ROWS, PYRAMID_VERTICES "p 1 2 3 4 5\n");
     check_form("OFF 5 3 0\n" PYRAMID_ROWS "1 4\n0\n2 0 1\n", PYRAMID_VERTICES "p 5\nl 1 2\n");
@@ -60,8 +81,11 @@ TEST(damage) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(headers),     cmocka_unit_test(vertex_colors_and_normals),
-        cmocka_unit_test(face_colors), cmocka_unit_test(points_and_lines),
+        cmocka_unit_test(headers),
+        cmocka_unit_test(vertex_colors_and_normals),
+        cmocka_unit_test(face_colors),
+        cmocka_unit_test(points_and_lines),
+        cmocka_unit_test(a_face_without_a_color_takes_the_views),
         cmocka_unit_test(damage),
     };
     return RUN_IN_FOLDER(tests);

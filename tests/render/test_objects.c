@@ -3,6 +3,7 @@
 #include "render/props.h"
 
 #include <string.h>
+
 static const double TURNED[16] = {0, 0, 1, 0.5, 0, 1, 0, 0.25, -1, 0, 0, 0, 0, 0, 0, 1};
 static const double MIRRORED[16] = {-0.5, 0, 0, -1, 0, 0.5, 0, 1, 0, 0, 0.5, 0, 0, 0, 0, 1};
 
@@ -49,6 +50,20 @@ STAGE_TEST(a_repeat_shares_the_mesh_and_moves_alone) {
     assert_near(length(minus(changed.min, built.min)) + length(minus(changed.max, built.max)), 0,
                 1e-6);
     assert_same_picture(redraw(s), expected);
+}
+
+STAGE_TEST(moved_bounds_still_hold_what_does_not_show) {
+    add_lit_ring(s);
+    model *unseen = add_floor(s, 10, -1, 2, 1);
+    unseen->material.transparency = 1;
+    unseen->mesh.material = &unseen->material;
+    build_scene(s);
+    const phong_scene_info built = phong_scene_describe(s->scene);
+    assert_ok(phong_scene_move(s->scene, 0, 1, TURNED, &error));
+    const phong_scene_info moved = phong_scene_describe(s->scene);
+    assert_true(built.max.x > 5);
+    assert_near(moved.max.x, built.max.x, 1e-6);
+    assert_near(moved.min.z, built.min.z, 1e-6);
 }
 
 STAGE_TEST(normals_bounds_and_precision_follow_new_vertices) {
@@ -112,6 +127,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         stage_test(a_move_replaces_the_one_before),
         stage_test(a_repeat_shares_the_mesh_and_moves_alone),
+        stage_test(moved_bounds_still_hold_what_does_not_show),
         stage_test(normals_bounds_and_precision_follow_new_vertices),
         stage_test(a_mesh_may_collapse_and_come_back),
         stage_test(objects_move_from_where_normalising_put_them),

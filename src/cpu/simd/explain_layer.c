@@ -222,7 +222,7 @@ bool explain_layer(const frame *view, uint32_t id, vvec2 place, phong_layer_work
     *result = (phong_layer_working){
         .instance = (int32_t)alike.placed->number,
         .face = (int32_t)(alike.placed->first_face + (faces ? faces[primitive] : primitive)),
-        .material = (int32_t)(what->material - view->materials) - 1,
+        .material = MAX((int32_t)(what->material - view->materials) - BUILT_IN_MATERIALS, -1),
         .back = shows_back(what, layer.needs, primitive, &read),
         .unlit = what->material->unlit,
         .shading = layer.needs.mode,
