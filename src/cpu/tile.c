@@ -26,7 +26,7 @@ void ph_tile_destroy(tile *workspace) {
     if (!workspace)
         return;
     free(workspace->nearest.keys);
-    free(workspace->hits.keys);
+
     free(workspace->collected.keys);
     free(workspace->layers.keys);
     free(workspace->list.ids);
@@ -41,8 +41,7 @@ static tile *create_tile(int samples_per_pixel) {
     const size_t count = (size_t)samples_per_pixel * TILE_PIXELS, stride = count + MAX_LANES;
     uint32_t *block = fresh->list.ids =
         ph_alloc_aligned(5 * stride + MAX(count, 4 * (size_t)TILE_PIXELS), sizeof *block);
-    if (!block || !ph_samples_reserve(&fresh->nearest, count) ||
-        !ph_samples_reserve(&fresh->hits, (size_t)samples_per_pixel * MAX_LANES * BLOCK_PIXELS)) {
+    if (!block || !ph_samples_reserve(&fresh->nearest, count)) {
         ph_tile_destroy(fresh);
         return NULL;
     }

@@ -36,8 +36,7 @@ bool ph_samples_reserve(samples *list, size_t count);
 
 /* Small triangles that wait to fill a vector, in subpixels from the tile's corner. */
 typedef struct triangle_queue {
-    int32_t x[3][QUEUE_SIZE], y[3][QUEUE_SIZE];
-    float keys[3][QUEUE_SIZE];
+    float x[3][QUEUE_SIZE], y[3][QUEUE_SIZE], keys[3][QUEUE_SIZE];
     uint32_t ids[QUEUE_SIZE], surfaces[QUEUE_SIZE];
     uint32_t count;
 } triangle_queue;
@@ -66,7 +65,7 @@ typedef struct tile {
     int samples_allocated;
 
     samples nearest; /* the visibility buffer, of opaque faces; its keys are zero between tiles */
-    samples hits;    /* of small triangles, before their depth test */
+
     fragments list, spare;
     size_t fragment_count;
 

@@ -196,6 +196,7 @@ static phong_status add_lights(frame *result, const phong_light *lights, size_t 
         phong_light light = lights[i];
         light.intensity *= gain;
         TRY(ph_prepare_light(&light, where, &result->lights[lighting->light_count], error));
+        lighting->has_positions |= light.kind != PHONG_DIRECTIONAL;
         result->sources[lighting->light_count++] = ph_light_source(&light, where);
     }
     return PHONG_OK;

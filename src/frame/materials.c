@@ -6,12 +6,26 @@
 
 static dvec3 product(dvec3 a, dvec3 b) { return (dvec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
 
+/* For a highlight whose Ks is at most peak, and whose exponent is at least shininess. */
+static void limit_highlight(highlight_constants *gloss, double peak, double shininess,
+                            const exposure *light) {
+    /* Solves Ks (1 - versine)^n = faintest. Below 2^-60 the kernel has nothing to add anyway. */
+    const double ratio = fmax(light->faintest / peak, 0x1p-60);
+    gloss->reach = 0;
+    if (peak > 0 && ratio < 1)
+        gloss->reach = shininess > 0 ? (float)-expm1(log(ratio) / shininess) : 1;
+    /* The angle from R to V is at most twice that from N to H. */
+    const float cosine = 1 - gloss->reach;
+    gloss->least_R_dot_V =
+        (gloss->kind == PHONG_HIGHLIGHT_BLINN ? 2 * cosine * cosine - 1 : cosine) - 4e-6F;
+}
+
 void ph_prepare_classic(const phong_material *material, const exposure *light,
                         material_constants *result) {
-    *result = (material_constants){.shininess = material->shininess,
+    *result = (material_constants){.gloss = {material->highlight, material->shininess},
                                    .opacity = 1 - material->transparency,
                                    .body_opacity = 1 - 0.75F * material->transmission,
-                                   .highlight = material->highlight,
+
                                    .unlit = material->unlit,
                                    .takes_occlusion = !material->unlit};
     const dvec3 specular = ph_linear_color(material->specular, light->gamma);
@@ -27,11 +41,7 @@ void ph_prepare_classic(const phong_material *material, const exposure *light,
                        result->own_ambient);
     else
         ph_store_color(light->ambient, result->diffuse_ambient);
-    /* Solves Ks (1 - versine)^n = faintest. Below 2^-60 the kernel has nothing to add anyway. */
-    const double ratio = fmax(light->faintest / dlargest(specular), 0x1p-60);
-    if (!dzero(specular) && ratio < 1)
-        result->highlight_reach =
-            material->shininess > 0 ? (float)-expm1(log(ratio) / material->shininess) : 1;
+    limit_highlight(&result->gloss, dlargest(specular), material->shininess, light);
 }
 
 /* The kernel's v runs down the picture. */
@@ -69,7 +79,7 @@ static void prepare_maps(const mipmap *const mipmaps[PHONG_MAP_KINDS],
 
 /* What the view sets by hand is not derived. */
 static void prepare_workflow(const phong_material *original, const phong_view *view,
-                             material_constants *result) {
+                             const exposure *light, material_constants *result) {
     if (original->workflow == PHONG_CLASSIC || original->unlit)
         return;
     result->workflow = original->workflow;
@@ -79,10 +89,17 @@ static void prepare_workflow(const phong_material *original, const phong_view *v
     result->derives_specular = !(view->material_fields & PHONG_SET_SPECULAR);
     result->derives_shininess = !(view->material_fields & PHONG_SET_SHININESS);
     if (!(view->material_fields & PHONG_SET_HIGHLIGHT))
-        result->highlight = PHONG_HIGHLIGHT_BLINN;
+        result->gloss.kind = PHONG_HIGHLIGHT_BLINN;
     if (result->derives_shininess)
-        result->shininess = blinn_exponent(original->roughness);
-    result->highlight_reach = 1;
+        result->gloss.shininess = blinn_exponent(original->roughness);
+    /* Only a map of glossiness can widen the highlight. */
+    const bool widens = result->derives_shininess &&
+                        original->workflow != PHONG_METALLIC_ROUGHNESS &&
+                        result->maps[PHONG_MAP_SPECULAR].mipmap;
+    const double peak =
+        result->derives_specular ? BRIGHTEST_HIGHLIGHT : dlargest(dvec3_from(result->specular));
+    limit_highlight(&result->gloss, peak, widens ? blinn_exponent(1) : result->gloss.shininess,
+                    light);
 }
 
 bool ph_prepare_material(const phong_scene *scene, const scene_material *stored,
@@ -102,7 +119,7 @@ bool ph_prepare_material(const phong_scene *scene, const scene_material *stored,
     material = ph_override_material(material, &view->material, view->material_fields);
     ph_prepare_classic(&material, light, result);
     prepare_maps(mipmaps, &material, result);
-    prepare_workflow(&stored->material, view, result);
+    prepare_workflow(&stored->material, view, light, result);
     result->culled =
         view->cull == PHONG_CULL_BACK || (view->cull == PHONG_CULL_AUTO && material.single_sided);
     result->takes_vertex_colors = !has_color && stored != &scene->materials[UNPAINTED_MATERIAL] &&

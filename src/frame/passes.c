@@ -30,7 +30,7 @@ static void keep_term(material_constants *material, phong_term term) {
     material->unlit |= term == PHONG_TERM_AMBIENT;
     material->only_specular = term == PHONG_TERM_SPECULAR;
     if (term == PHONG_TERM_DIFFUSE)
-        material->highlight_reach = 0;
+        material->gloss.reach = 0;
     for (int i = 0; term != PHONG_TERM_AMBIENT && i < 3; i++)
         material->emissive[i] = material->own_ambient[i] = material->diffuse_ambient[i] = 0;
     if (material->only_specular && material->workflow == PHONG_CLASSIC) {

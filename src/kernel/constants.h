@@ -35,16 +35,20 @@ typedef struct map_constants {
     bool nearest;
 } map_constants;
 
+typedef struct highlight_constants {
+    phong_highlight kind;
+    float shininess;
+    float reach;         /* the versine beyond which it is too faint to count; 0 if there is none */
+    float least_R_dot_V; /* within that reach, which is quicker to test */
+} highlight_constants;
+
 typedef struct QUAD_ALIGNED material_constants {
     float emissive[3], diffuse[3], specular[3];
     float ambient[3]; /* Ka, if it is set, for explaining */
     bool has_own_ambient;
     float own_ambient[3];     /* Ka Ia, if Ka is set */
     float diffuse_ambient[3]; /* Ia, if Ka follows Kd; 1 if the material is unlit */
-    float shininess;
-    float
-        highlight_reach; /* the versine beyond which a highlight is too faint to count; 0 if none */
-    phong_highlight highlight;
+    highlight_constants gloss;
     bool unlit, culled;
     bool takes_occlusion;     /* it is lit by the ambient light, if by no other */
     bool takes_vertex_colors; /* Kd is white where a mesh has them */
@@ -78,7 +82,8 @@ typedef struct lighting_constants {
     const light_constants *lights;
     size_t light_count;
     bool ortho;
-    float ambient[3]; /* Ia, for explaining; materials hold their products with it */
+    bool has_positions; /* some light is not directional */
+    float ambient[3];   /* Ia, for explaining; materials hold their products with it */
 } lighting_constants;
 
 typedef struct QUAD_ALIGNED instance_constants {

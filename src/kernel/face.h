@@ -12,6 +12,7 @@ typedef struct shading_needs {
     phong_shading mode;
     bool colors, quads, maps, blended; /* maps includes a workflow */
     bool shadows, occlusion;
+
 } shading_needs;
 
 /* One primitive in each lane. The fourth corner is that of a bilinear quad. */
@@ -39,35 +40,30 @@ KERNEL bool has(const draw *what, attribute_name name) {
     return what->geometry->attributes[name].values != NULL;
 }
 
-/* Where each corner's value starts, in floats. */
-typedef struct corner_offsets {
-    uint32_t of[3][LANES];
-    const uint32_t *indices; /* that they were made from, which the next attribute may share */
-    uint32_t floats;
-} corner_offsets;
-
+/* The arrays are apart from it, or the compiler would keep it all in memory, with what it points
+ * to. */
 typedef struct face_reader {
     const draw *what;
-    const uint32_t *primitives;
-    uint32_t partners[LANES];
-    corner_offsets offsets;
+    const uint32_t *primitives, *partners;
+    uint32_t (*offsets)[LANES]; /* where each corner's value starts, in floats */
+    const uint32_t *indices;    /* that they were made from, which the next attribute may share */
+    uint32_t floats;
 } face_reader;
 
 KERNEL void read_corners(face_reader *from, attribute_name name, int count, vvec4 values[4]) {
     const attribute *source = &from->what->geometry->attributes[name];
     const uint32_t floats = attribute_floats(name);
-    corner_offsets *offsets = &from->offsets;
-    if (offsets->floats != floats || offsets->indices != source->indices) {
+    if (from->floats != floats || from->indices != source->indices) {
         const vvec4 indices = gather_records((const float *)source->indices, 3, from->primitives);
-        store_int(offsets->of[0], (vint)((vuint)bits_of(indices.x) * floats));
-        store_int(offsets->of[1], (vint)((vuint)bits_of(indices.y) * floats));
-        store_int(offsets->of[2], (vint)((vuint)bits_of(indices.z) * floats));
-        offsets->indices = source->indices;
-        offsets->floats = floats;
+        store_int(from->offsets[0], (vint)((vuint)bits_of(indices.x) * floats));
+        store_int(from->offsets[1], (vint)((vuint)bits_of(indices.y) * floats));
+        store_int(from->offsets[2], (vint)((vuint)bits_of(indices.z) * floats));
+        from->indices = source->indices;
+        from->floats = floats;
     }
     UNROLLED
     for (int k = 0; k < 3; k++)
-        values[k] = gather_records(source->values, 1, offsets->of[k]);
+        values[k] = gather_records(source->values, 1, from->offsets[k]);
     values[3] = values[0];
     if (count == 4) {
         uint32_t fourth[LANES];
@@ -188,9 +184,9 @@ KERNEL_CALL void light_once(const draw *what, const vvec3 *P, const vvec3 *norma
                             reflection *result) {
     const lighting_constants *lighting = &what->view->lighting;
     const surface_point at = surface_at(*P, *normal, toward_eye(lighting, *P));
-    *result = what->view->effects.shadows
-                  ? (reflection){grey(splat(0)), grey(splat(0))}
-                  : reflect_lights(lighting, what->material, &at, splat(what->material->shininess));
+    *result = what->view->effects.shadows ? (reflection){grey(splat(0)), grey(splat(0))}
+                                          : reflect_lights(lighting, what->material, &at,
+                                                           splat(what->material->gloss.shininess));
 }
 
 /* Flat shading: the polygon is lit once, at its middle and with its own normal. */
@@ -209,16 +205,14 @@ KERNEL void light_polygon(face_reader *from, face *result) {
 KERNEL void read_face(const draw *what, shading_needs needs, bool lit,
                       const uint32_t primitives[LANES], face *result) {
     const int count = corner_count(needs);
-    face_reader from;
-    from.what = what;
-    from.primitives = primitives;
-    from.offsets.indices = NULL;
-    from.offsets.floats = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        from.partners[lane] =
-            needs.quads ? what->geometry->partners[primitives[lane]] : primitives[lane];
-    result->is_quad =
-        keep_int(negate(equal_int(load_int(from.partners), load_int(primitives))), splat_int(1));
+    uint32_t partners[LANES] = {0}, offsets[3][LANES];
+    face_reader from = {what, primitives, partners, offsets};
+    if (needs.quads) {
+        for (int lane = 0; lane < LANES; lane++)
+            partners[lane] = what->geometry->partners[primitives[lane]];
+        result->is_quad =
+            keep_int(negate(equal_int(load_int(partners), load_int(primitives))), splat_int(1));
+    }
 
     vvec4 positions[4];
     read_corners(&from, POSITIONS, count, positions);

@@ -38,12 +38,4 @@ KERNEL vint ground_pixel(const view_constants *view, vvec2 place) {
     return pixel;
 }
 
-/* A pixel's bytes as linear light and alpha. */
-KERNEL vvec4 decode_pixel(vint pixel, float gamma) {
-    return (vvec4){decode_level(to_float(pixel & 255), gamma),
-                   decode_level(to_float(pixel >> 8 & 255), gamma),
-                   decode_level(to_float(pixel >> 16 & 255), gamma),
-                   to_float(pixel >> 24 & 255) * (1.0F / 255)};
-}
-
 #endif

@@ -22,8 +22,10 @@
 #ifdef __CUDACC__
 #define KERNEL_CALL static __device__ __attribute__((noinline, unused))
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #else
 #define KERNEL_CALL static __attribute__((noinline, unused))
+#define ROLLED _Pragma("GCC unroll 1")
 #ifndef UNROLLED
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
@@ -112,10 +114,17 @@ KERNEL vmask less_int(vint a, vint b) { return _mm512_cmplt_epi32_mask((x86_int)
 KERNEL vmask equal_int(vint a, vint b) { return _mm512_cmpeq_epi32_mask((x86_int)a, (x86_int)b); }
 #elif LANES > 1
 typedef vint vmask;
-KERNEL vmask less(vfloat a, vfloat b) { return a < b; }
-KERNEL vmask equal(vfloat a, vfloat b) { return a == b; }
-KERNEL vmask less_int(vint a, vint b) { return a < b; }
-KERNEL vmask equal_int(vint a, vint b) { return a == b; }
+/* Where GCC can see that a mask is a comparison, it makes each & with it a slower blend. */
+KERNEL vmask as_mask(vint comparison) {
+#ifdef X86
+    __asm__("" : "+x"(comparison));
+#endif
+    return comparison;
+}
+KERNEL vmask less(vfloat a, vfloat b) { return as_mask(a < b); }
+KERNEL vmask equal(vfloat a, vfloat b) { return as_mask(a == b); }
+KERNEL vmask less_int(vint a, vint b) { return as_mask(a < b); }
+KERNEL vmask equal_int(vint a, vint b) { return as_mask(a == b); }
 #else
 typedef int32_t vmask;
 KERNEL vmask less(vfloat a, vfloat b) { return -(a < b); }
@@ -143,6 +152,15 @@ KERNEL uint32_t mask_bits(vmask mask) {
 #endif
 }
 
+/* Bit i is the sign of lane i. */
+KERNEL uint32_t sign_bits(vint v) {
+#if defined(X86) && LANES < 16
+    return mask_bits(v);
+#else
+    return mask_bits(less_int(v, splat_int(0)));
+#endif
+}
+
 KERNEL bool any(vmask mask) { return mask_bits(mask) != 0; }
 KERNEL bool all(vmask mask) { return mask_bits(mask) == (1U << LANES) - 1; }
 KERNEL uint32_t count_lanes(vmask mask) { return (uint32_t)__builtin_popcount(mask_bits(mask)); }
@@ -150,6 +168,10 @@ KERNEL uint32_t count_lanes(vmask mask) { return (uint32_t)__builtin_popcount(ma
 KERNEL vfloat choose(vmask mask, vfloat yes, vfloat no) {
 #if LANES == 16
     return _mm512_mask_blend_ps(mask, no, yes);
+#elif LANES == 8 /* by hand, because GCC 12 compares the mask with zero first */
+    vfloat chosen;
+    __asm__("vblendvps %3, %2, %1, %0" : "=x"(chosen) : "x"(no), "xm"(yes), "x"(mask));
+    return chosen;
 #elif defined(X86)
     return X86(blendv_ps)(no, yes, (vfloat)mask);
 #elif defined(NEON)
@@ -161,6 +183,15 @@ KERNEL vfloat choose(vmask mask, vfloat yes, vfloat no) {
 
 KERNEL vint choose_int(vmask mask, vint yes, vint no) {
     return bits_of(choose(mask, from_bits(yes), from_bits(no)));
+}
+
+/* yes where signs is negative. */
+KERNEL vint choose_by_sign(vint signs, vint yes, vint no) {
+#if defined(X86) && LANES < 16
+    return choose_int(signs, yes, no);
+#else
+    return choose_int(less_int(signs, splat_int(0)), yes, no);
+#endif
 }
 
 /* Zero in the other lanes. */
@@ -219,6 +250,29 @@ KERNEL vfloat round_down(vfloat v) {
 #endif
 }
 
+KERNEL vfloat round_up(vfloat v) {
+#if defined(X86)
+    return X86(ceil_ps)(v);
+#elif defined(NEON)
+    return vrndpq_f32(v);
+#else
+    return ceilf(v);
+#endif
+}
+
+/* Ties go to even. */
+KERNEL vfloat round_to_whole(vfloat v) {
+#if LANES == 16
+    return _mm512_roundscale_ps(v, _MM_FROUND_NINT);
+#elif defined(X86)
+    return X86(round_ps)(v, _MM_FROUND_NINT);
+#elif defined(NEON)
+    return vrndnq_f32(v);
+#else
+    return rintf(v);
+#endif
+}
+
 /* To a few units in the last place, for v above zero. */
 KERNEL vfloat inverse_sqrt(vfloat v) {
 #if LANES >= 8
@@ -239,14 +293,13 @@ KERNEL vfloat inverse_sqrt(vfloat v) {
 }
 
 /* To a relative 1e-4, for v above zero. */
-KERNEL vfloat rough_fourth_root(vfloat v) {
+KERNEL vfloat rough_square_root(vfloat v) {
 #if LANES == 16
-    return _mm512_rsqrt14_ps(_mm512_rsqrt14_ps(v));
+    return v * _mm512_rsqrt14_ps(v);
 #elif defined(__CUDACC__)
-    return inverse_sqrt(inverse_sqrt(v));
-
+    return v * inverse_sqrt(v);
 #else
-    return square_root(square_root(v));
+    return square_root(v);
 #endif
 }
 
@@ -273,6 +326,31 @@ KERNEL vfloat permute(vfloat v, vint from) {
 #else
     (void)from;
     return v;
+#endif
+}
+
+/* Lane i gets lane i ^ step, which is a constant. */
+KERNEL vfloat swap_lanes(vfloat v, int step) {
+#if LANES > 1 && !defined(__clang__)
+    return __builtin_shuffle(v, lane_numbers() ^ step);
+#else
+    return permute(v, lane_numbers() ^ step);
+#endif
+}
+
+/* For each lane, how many of the masked lanes come before it. */
+KERNEL vint count_before(vmask mask) {
+#if LANES == 8 /* one product spreads the bits out to bytes, and another adds them up */
+    const uint64_t bytes = (mask_bits(mask) & 127) * 0x0002040810204081U & 0x0101010101010101U;
+    return (vint)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)(bytes * 0x0101010101010100U)));
+#else
+    const vint own = bits_of(keep(mask, from_bits(splat_int(1))));
+    vint count = own;
+    UNROLLED
+    for (int step = 1; step < LANES; step *= 2)
+        count += bits_of(keep(negate(first_lanes(step)),
+                              permute(from_bits(count), (lane_numbers() - step) & (LANES - 1))));
+    return count - own;
 #endif
 }
 

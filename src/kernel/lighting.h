@@ -25,10 +25,21 @@ KERNEL vvec3 toward_eye(const lighting_constants *lighting, vvec3 P) {
 }
 
 /* A normal of any length. Where it is zero, the surface faces the eye. */
-KERNEL surface_point surface_at(vvec3 P, vvec3 normal, vvec3 V) {
+KERNEL void face_surface(surface_point *at, vvec3 normal, vvec3 V) {
     const vmask has_normal = less(splat(4 * TINY), length_squared(normal));
-    const vvec3 N = choose3(has_normal, normalize(normal), V);
-    return (surface_point){P, N, V, mad3(N, grey(2.0F * dot(N, V)), scale(V, splat(-1)))};
+    vvec3 N = normalize(normal);
+    if (__builtin_expect(!all(has_normal), false))
+        N = choose3(has_normal, N, V);
+    at->N = N;
+    at->V = V;
+    at->mirrored_V = mad3(N, grey(2.0F * dot(N, V)), scale(V, splat(-1)));
+}
+
+KERNEL surface_point surface_at(vvec3 P, vvec3 normal, vvec3 V) {
+    surface_point at;
+    at.P = P;
+    face_surface(&at, normal, V);
+    return at;
 }
 
 /* Gives f, and sets L to the unit vector toward the light. L is zero for a light exactly at P. */
@@ -59,41 +70,26 @@ KERNEL vfloat highlight_versine(phong_highlight kind, const surface_point *at, v
     return versine(L, at->mirrored_V);
 }
 
-/* True, and quick, wherever that versine is below reach. */
-KERNEL vmask may_shine(phong_highlight kind, float reach, const surface_point *at, vvec3 L) {
-    const float least = 1 - 2e-6F - reach; /* cosine */
-    if (kind == PHONG_HIGHLIGHT_PHONG)
-        return less(splat(least), dot(L, at->mirrored_V));
-    const vvec3 sum = add(L, at->V);
-    const vfloat along = dot(at->N, sum);
-    return less(least * fabsf(least) * dot(sum, sum), along * absolute(along));
-}
-
-/* S = (1 - versine)^n, for a versine below 1. */
-KERNEL vfloat highlight(vfloat versine, vfloat shininess) {
+/* S = (1 - versine)^n, for a versine below reach, which is at most 1. */
+KERNEL vfloat highlight(vfloat versine, float reach, vfloat shininess) {
+    if (reach < 0.29F) /* 1 - sqrt(1/2) */
+        return power_of_two(-versine * shininess * log2_over(-versine));
     return power_of_two(shininess * log2_near_one(1.0F - versine, -versine));
 }
 
-/* kind and reach are a material's. */
-KERNEL void add_light_with(reflection *sum, const light_constants *light, phong_highlight kind,
-                           float reach, const surface_point *at, vfloat shininess) {
+KERNEL void add_light(reflection *sum, const light_constants *light,
+                      const highlight_constants *gloss, const surface_point *at, vfloat shininess) {
     vvec3 L;
     const vfloat f = attenuation(light, at->P, &L);
-    const vfloat N_dot_L = dot(at->N, L);
+    const vfloat N_dot_L = dot(at->N, L), R_dot_V = dot(L, at->mirrored_V);
     const vmask lit = less(splat(0), N_dot_L);
     sum->diffuse = mad3(splat3(light->color), grey(keep(lit, f * N_dot_L)), sum->diffuse);
-    if (!any(lit & may_shine(kind, reach, at, L)))
+    if (!any(lit & less(splat(gloss->least_R_dot_V), R_dot_V)))
         return;
-    const vfloat off_peak = highlight_versine(kind, at, L);
-    const vmask shines = lit & less(off_peak, splat(reach));
-    sum->specular = mad3(splat3(light->color),
-                         grey(keep(shines, f * highlight(off_peak, shininess))), sum->specular);
-}
-
-KERNEL void add_light(reflection *sum, const light_constants *light,
-                      const material_constants *material, const surface_point *at,
-                      vfloat shininess) {
-    add_light_with(sum, light, material->highlight, material->highlight_reach, at, shininess);
+    const vfloat off_peak = highlight_versine(gloss->kind, at, L);
+    const vmask shines = lit & less(off_peak, splat(gloss->reach));
+    const vfloat S = highlight(off_peak, gloss->reach, shininess);
+    sum->specular = mad3(splat3(light->color), grey(keep(shines, f * S)), sum->specular);
 }
 
 KERNEL reflection reflect_lights(const lighting_constants *lighting,
@@ -101,7 +97,7 @@ KERNEL reflection reflect_lights(const lighting_constants *lighting,
                                  vfloat shininess) {
     reflection sum = {0};
     for (size_t i = 0; !material->unlit && i < lighting->light_count; i++)
-        add_light(&sum, &lighting->lights[i], material, at, shininess);
+        add_light(&sum, &lighting->lights[i], &material->gloss, at, shininess);
     return sum;
 }
 

@@ -8,6 +8,8 @@ typedef struct face_point {
     const face *faces;
     vint slots; /* for each lane, the lane of faces that it lies on */
     vvec3 P;
+    vvec2
+        sight; /* the ray that it is seen along; on a triangle, that of the place in the picture */
     vfloat weights[4];
     /* For maps: the weights of the triangle's second and third corners, and their change for each
      * pixel. */
@@ -98,19 +100,23 @@ KERNEL vvec2 weights_change(const face_point *at, const vfloat across[3], const 
 
 KERNEL void measure_for_maps(const draw *what, const vvec2 seen[3], const vfloat minus_w[3],
                              face_point *at) {
-    const vfloat inverse_area = 1.0F / cross2(sub2(seen[1], seen[0]), sub2(seen[2], seen[0]));
+    const vfloat inverse_area = inverse_area_of(seen);
     at->per_x = weights_change(at, (vfloat[]){seen[0].y, seen[1].y, seen[2].y}, minus_w,
                                inverse_area * what->view->pixel_size[0]);
     at->per_y = weights_change(at, (vfloat[]){seen[0].x, seen[1].x, seen[2].x}, minus_w,
                                inverse_area * -what->view->pixel_size[1]);
 }
 
-/* place is in pixels from the picture's centre, with y down. */
-KERNEL void locate(const draw *what, shading_needs needs, const face *faces, vint slots,
-                   vvec2 place, face_point *at) {
+/* A ray's x and y in view space, where w is 1. place is in pixels from the picture's centre, with y
+ * down. */
+KERNEL vvec2 ray_through(const view_constants *view, vvec2 place) {
+    return (vvec2){mad(place.x, splat(view->pixel_size[0]), splat(view->ray_centre[0])),
+                   mad(place.y, splat(view->pixel_size[1]), splat(view->ray_centre[1]))};
+}
+
+KERNEL void locate(const draw *what, shading_needs needs, const face *faces, vint slots, vvec2 ray,
+                   face_point *at) {
     const view_constants *view = what->view;
-    const vvec2 ray = {mad(place.x, splat(view->pixel_size[0]), splat(view->ray_centre[0])),
-                       mad(place.y, splat(view->pixel_size[1]), splat(view->ray_centre[1]))};
     at->faces = faces;
     at->slots = slots;
     vvec2 seen[3];
@@ -130,6 +136,7 @@ KERNEL void locate(const draw *what, shading_needs needs, const face *faces, vin
     const vfloat depth = weighed(at->weights, z[0], z[1], z[2]),
                  w = view->lighting.ortho ? splat(1) : -depth;
     at->P = (vvec3){mad(ray.x, w, off_ray.x), mad(ray.y, w, off_ray.y), depth};
+    at->sight = what->kind == TRIANGLES ? ray : (vvec2){at->P.x / w, at->P.y / w};
     if (needs.quads)
         weigh_quads(at);
 }

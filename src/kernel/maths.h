@@ -84,32 +84,45 @@ KERNEL vvec4 gather_records(const float *values, size_t floats, const uint32_t i
 }
 
 /* The highest power's coefficient comes first. All of ours are minimax fits. */
-KERNEL vfloat polynomial(vfloat x, const float *coefficients, int count) {
-    vfloat sum = splat(coefficients[0]);
+KERNEL vvec3 polynomial3(vvec3 x, const float *coefficients, int count) {
+    vvec3 sum = grey(splat(coefficients[0]));
     UNROLLED
     for (int i = 1; i < count; i++)
-        sum = mad(sum, x, splat(coefficients[i]));
+        sum = mad3(sum, x, grey(splat(coefficients[i])));
     return sum;
+}
+
+KERNEL vfloat polynomial(vfloat x, const float *coefficients, int count) {
+    return polynomial3(grey(x), coefficients, count).x;
+}
+
+/* log2(1 + f) / f, while 1 + f is from sqrt(1/2) to sqrt(2). Pairs of terms make a shorter chain.
+ */
+KERNEL vfloat log2_over(vfloat f) {
+    const vfloat square = f * f, high = mad(f, splat(-0.21153586F), splat(0.319827972F)),
+                 middle = mad(f, splat(-0.365855039F), splat(0.479671113F)),
+                 low = mad(f, splat(-0.721223523F), splat(1.44270303F));
+    return mad(mad(high, square, middle), square, low);
 }
 
 /* log2 of x, to a relative 1e-5. The caller also gives x - 1, which is more precise near 1. */
 KERNEL vfloat log2_near_one(vfloat x, vfloat x_minus_one) {
-    static const float fit[] = {-0.21153586F, 0.319827972F,  -0.365855039F,
-                                0.479671113F, -0.721223523F, 1.44270303F};
     const vint exponent =
         ((bits_of(x) & INT32_MAX) - 0x3f3504f3) >> 23; /* the constant is sqrt(1/2) */
     const vfloat mantissa = from_bits((vint)((vuint)bits_of(x) - ((vuint)exponent << 23)));
     const vfloat f = choose(equal_int(exponent, splat_int(0)), x_minus_one, mantissa - 1.0F);
-    return mad(f, polynomial(f, fit, 6), to_float(exponent));
+    return mad(f, log2_over(f), to_float(exponent));
 }
 
 /* 2 to the x, to a relative 3e-6, for x up to 127. It stops at 2^-60, clear of slow subnormals. */
 KERNEL vfloat power_of_two(vfloat x) {
-    static const float fit[] = {0.00958315757F, 0.0559065442F, 0.240240942F, 0.693124178F, 1};
+    const float rounder = 0x1.8p23F; /* a sum with it has a whole number in its last bits */
     x = maximum(x, splat(-60));
-    const vint whole = round_to_int(x);
-    const vfloat fraction = polynomial(x - to_float(whole), fit, 5);
-    return from_bits((vint)((vuint)bits_of(fraction) + ((vuint)whole << 23)));
+    const vfloat whole = x + rounder, f = x - (whole - rounder), square = f * f;
+    const vfloat high =
+        mad(square, splat(0.00958315757F), mad(f, splat(0.0559065442F), splat(0.240240942F)));
+    const vfloat fraction = mad(high, square, mad(f, splat(0.693124178F), splat(1)));
+    return from_bits((vint)((vuint)bits_of(fraction) + ((vuint)bits_of(whole) << 23)));
 }
 
 /* 0 unless the base is above 0. */

@@ -6,6 +6,7 @@
 
 /* The share of light that plastic, wood or paint reflects, seen head-on. */
 #define DIELECTRIC_F0 0.04F
+#define BRIGHTEST_HIGHLIGHT 0.7F /* Ks */
 
 /* Matches the microfacet lobe, short of where a light with no size would leave no highlight to see.
  */
@@ -18,7 +19,7 @@ KERNEL vfloat blinn_exponent(vfloat roughness) {
  * so wide that it would wash the colour out. */
 KERNEL vvec3 specular_color(vvec3 F0, vfloat exponent) {
     const vfloat brightest = maximum(maximum(F0.x, F0.y), maximum(F0.z, splat(1e-6F)));
-    return scale(F0, minimum(0.125F * exponent + 1.0F, 0.7F / brightest) *
+    return scale(F0, minimum(0.125F * exponent + 1.0F, BRIGHTEST_HIGHLIGHT / brightest) *
                          minimum(0.1F * exponent, splat(1)));
 }
 

@@ -51,7 +51,7 @@ KERNEL void add_shadowed_lights(const draw *what, const surface_point *lit, vflo
     const lighting_constants *lighting = &what->view->lighting;
     for (size_t i = 0; i < lighting->light_count; i++) {
         reflection own = {grey(splat(0)), grey(splat(0))};
-        add_light(&own, &lighting->lights[i], what->material, lit, shininess);
+        add_light(&own, &lighting->lights[i], &what->material->gloss, lit, shininess);
         add_past_shadow(what, i, at, &own, sum);
     }
 }
@@ -77,8 +77,8 @@ KERNEL_CALL void add_shadowed_corners(const draw *what, shading_needs needs,
         for (int k = 0; k < count; k++) {
             const vfloat share = flat ? splat(1) : point->weights[k];
             reflection own = {grey(splat(0)), grey(splat(0))};
-            add_light(&own, &lighting->lights[i], what->material, &lit[k],
-                      splat(what->material->shininess));
+            add_light(&own, &lighting->lights[i], &what->material->gloss, &lit[k],
+                      splat(what->material->gloss.shininess));
             mean.diffuse = mad3(own.diffuse, scale(weights[k], share), mean.diffuse);
             mean.specular = mad3(own.specular, grey(share), mean.specular);
         }

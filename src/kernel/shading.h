@@ -28,12 +28,25 @@ KERNEL reflection interpolate_light(shading_needs needs, const face_point *at, v
     return sum;
 }
 
-KERNEL void face_the_lights(const lighting_constants *lighting, shading *state) {
-    state->at = surface_at(state->at.P, state->at.N, toward_eye(lighting, state->at.P));
-}
-
 KERNEL bool has_own_finish(shading_needs needs) {
     return needs.colors || needs.maps || needs.occlusion;
+}
+
+KERNEL surface surface_of(const material_constants *material, shading_needs needs,
+                          const shading *state) {
+    return has_own_finish(needs) ? state->finish : plain_surface(material, false);
+}
+
+KERNEL vvec3 ambient_on(const material_constants *material, const surface *finish) {
+    return scale(splat3(material->diffuse_ambient), finish->occlusion);
+}
+
+/* Starts the sum of Phong shading. sight is that of the face_point. */
+KERNEL void face_the_lights(const draw *what, shading_needs needs, vvec2 sight, shading *state) {
+    const surface finish = surface_of(what->material, needs, state);
+    const vvec3 seen = {sight.x, sight.y, splat(-1)};
+    face_surface(&state->at, state->at.N, toward_eye(&what->view->lighting, seen));
+    state->sum = (reflection){ambient_on(what->material, &finish), grey(splat(0))};
 }
 
 KERNEL void begin_shading(const draw *what, shading_needs needs, const face_point *at,
@@ -57,7 +70,7 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
         find_receiver(what, needs, at, &shaded);
     if (needs.occlusion)
         finish.occlusion *= ambient_reaching(&what->view->effects.ground, &shaded);
-    const vvec3 ambient = scale(splat3(material->diffuse_ambient), finish.occlusion);
+    const vvec3 ambient = ambient_on(material, &finish);
     if (tints_corners && material->alpha == PHONG_ALPHA_DECAL) {
         reflection untinted = interpolate_light(needs, at, ambient, false);
         if (needs.shadows)
@@ -76,12 +89,12 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
         vvec3 normal = interpolate_normal(needs, at);
         if (needs.maps && has_map(what, PHONG_MAP_NORMAL))
             normal = tilt_normal(what, at, uvs, normal);
-        state->at.P = at->P;
+        if (what->view->lighting.has_positions)
+            state->at.P = at->P;
         state->at.N = normal;
-        state->sum = (reflection){ambient, grey(splat(0))};
     }
     if (needs.shadows && needs.mode == PHONG_PHONG) {
-        face_the_lights(&what->view->lighting, state);
+        face_the_lights(what, needs, at->sight, state);
         add_shadowed_lights(what, &state->at, finish.shininess, &shaded, &state->sum);
     } else if (needs.shadows) {
         add_shadowed_corners(what, needs, at, &shaded, tints_corners, &state->sum);
@@ -89,13 +102,8 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
 }
 
 /* False where begin_shading has added the lights already. */
-KERNEL bool awaits_lights(const material_constants *material, shading_needs needs) {
-    return needs.mode == PHONG_PHONG && !material->unlit && !needs.shadows;
-}
-
-KERNEL surface surface_of(const material_constants *material, shading_needs needs,
-                          const shading *state) {
-    return has_own_finish(needs) ? state->finish : plain_surface(material, false);
+KERNEL bool awaits_lights(shading_needs needs) {
+    return needs.mode == PHONG_PHONG && !needs.shadows;
 }
 
 /* Clamps the light, and premultiplies it. What transmission takes from the opacity spares the

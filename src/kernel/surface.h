@@ -19,7 +19,7 @@ KERNEL surface plain_surface(const material_constants *material, bool has_vertex
                      white ? grey(splat(1)) : splat3(material->diffuse),
                      splat3(material->specular),
                      grey(splat(0)),
-                     splat(material->shininess),
+                     splat(material->gloss.shininess),
                      splat(1),
                      splat(1)};
 }
@@ -28,9 +28,14 @@ KERNEL bool has_map(const draw *what, phong_map_kind kind) {
     return what->material->maps[kind].mipmap != NULL;
 }
 
-KERNEL vvec2 moved_uv(const float m[6], vvec2 uv, float shift) {
-    return (vvec2){mad(uv.x, splat(m[0]), mad(uv.y, splat(m[1]), splat(m[2] * shift))),
-                   mad(uv.x, splat(m[3]), mad(uv.y, splat(m[4]), splat(m[5] * shift)))};
+KERNEL vvec2 turned_uv(const float m[6], vvec2 step) {
+    return (vvec2){mad(step.x, splat(m[0]), step.y * m[1]),
+                   mad(step.x, splat(m[3]), step.y * m[4])};
+}
+
+KERNEL vvec2 moved_uv(const float m[6], vvec2 uv) {
+    const vvec2 turned = turned_uv(m, uv);
+    return (vvec2){turned.x + m[2], turned.y + m[5]};
 }
 
 /* One set of a mesh's texture coordinates, at a point and along the triangle's two edges. */
@@ -66,9 +71,9 @@ KERNEL_CALL vvec4 look_up(const draw *what, const uv_frame sets[2], phong_map_ki
                           bool wants_color) {
     const map_constants *map = &what->material->maps[kind];
     const texture_point *given = &sets[map->uv_set].point;
-    const texture_point at = {moved_uv(map->transform, given->uv, 1),
-                              moved_uv(map->transform, given->per_x, 0),
-                              moved_uv(map->transform, given->per_y, 0)};
+    const texture_point at = {moved_uv(map->transform, given->uv),
+                              turned_uv(map->transform, given->per_x),
+                              turned_uv(map->transform, given->per_y)};
     return sample_map(map, &at, wants_color, what->view->gamma);
 }
 
@@ -163,8 +168,8 @@ KERNEL vvec3 tilt_normal(const draw *what, const face_point *at, const uv_frame 
     const vvec3 texel = sub(xyz(look_up(what, sets, PHONG_MAP_NORMAL, true)),
                             grey(splat(map->mipmap->level_normal))),
                 N = normalize(normal);
-    const vvec2 uv1 = moved_uv(map->transform, sets[map->uv_set].edges[0], 0),
-                uv2 = moved_uv(map->transform, sets[map->uv_set].edges[1], 0);
+    const vvec2 uv1 = turned_uv(map->transform, sets[map->uv_set].edges[0]),
+                uv2 = turned_uv(map->transform, sets[map->uv_set].edges[1]);
     const vvec3 edge1 = sub(corner_of(at, 1), corner_of(at, 0)),
                 edge2 = sub(corner_of(at, 2), corner_of(at, 0));
     const vfloat inverse = 1.0F / cross2(uv1, uv2);

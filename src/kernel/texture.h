@@ -31,8 +31,9 @@ KERNEL texel_pair texels_round(vfloat t, int32_t size) {
     return (texel_pair){first, first + 1, place - whole};
 }
 
-KERNEL vmask is_inside(texel_pair pair, int32_t size) {
-    return less_int(splat_int(-1), pair.first | (size - 1 - pair.second));
+/* Negative where one of them is past an edge. */
+KERNEL vint margin_of(texel_pair pair, int32_t size) {
+    return pair.first | (size - 2 - pair.first);
 }
 
 KERNEL texel_pair wrapped_pair(texel_pair pair, int32_t size, phong_wrap wrap) {
@@ -44,13 +45,47 @@ KERNEL texel_pair wrapped_pair(texel_pair pair, int32_t size, phong_wrap wrap) {
                         pair.share};
 }
 
-KERNEL vvec4 load_texels(const mip_level *level, vint index) {
-    uint32_t indices[LANES];
-    store_int(indices, index);
-    return gather_records((const float *)level->texels, 1, indices);
+/* Gives the texels at an index from the first, and those after them. */
+KERNEL vvec2 load_texels(const uint32_t *first, const uint32_t indices[LANES]) {
+    const vvec4 texels = gather_records((const float *)first, 1, indices);
+    return (vvec2){texels.x, texels.y};
 }
 
-/* What a lookup has gathered so far. Channels run to 255 unless they are decoded. */
+/* Upper left and right, then lower left and right. */
+KERNEL void load_square(const map_constants *map, const mip_level *level, texel_pair x,
+                        texel_pair y, vint texels[4]) {
+    uint32_t indices[LANES];
+    if (!sign_bits(margin_of(x, level->width) | margin_of(y, level->height))) {
+        store_int(indices, y.first * level->width + x.first);
+        const vvec2 upper = load_texels(level->texels, indices),
+                    lower = load_texels(level->texels + level->width, indices);
+        texels[0] = bits_of(upper.x);
+        texels[1] = bits_of(upper.y);
+        texels[2] = bits_of(lower.x);
+        texels[3] = bits_of(lower.y);
+        return;
+    }
+    x = wrapped_pair(x, level->width, map->wrap_u);
+    y = wrapped_pair(y, level->height, map->wrap_v);
+    UNROLLED
+    for (int k = 0; k < 4; k++) {
+        store_int(indices,
+                  (k < 2 ? y.first : y.second) * level->width + (k % 2 == 0 ? x.first : x.second));
+        texels[k] = bits_of(load_texels(level->texels, indices).x);
+    }
+}
+
+/* Whether R, G and B of them all are above sRGB's knee. Each byte's top bit answers for it. */
+KERNEL bool are_on_the_curve(const vint texels[4]) {
+    vint above = splat_int(0x808080);
+    UNROLLED
+    for (int k = 0; k < 4; k++)
+        above &= texels[k] | ((texels[k] & 0x7f7f7f) + 0x010101 * (128 - SRGB_KNEE));
+    return all(equal_int(above, splat_int(0x808080)));
+}
+
+/* What a lookup has gathered so far. Alpha runs to 255, and colours that are not decoded are bytes
+ * in place. */
 typedef struct texel_sum {
     vvec3 color;
     vfloat alpha;
@@ -61,21 +96,9 @@ typedef struct texel_format {
     bool has_color, decodes, weighted, opaque;
 } texel_format;
 
-KERNEL vfloat channel_of(vint texel, int channel, bool decodes, float gamma) {
-    const vfloat level = to_float((vint)((vuint)texel >> 8 * channel) & 255);
-    return decodes ? decode_level(level, gamma) : level;
-}
-
-KERNEL void add_texel(texel_sum *sum, vfloat packed, vfloat weight, texel_format format,
-                      float gamma) {
-    const vint texel = bits_of(packed);
-    const vfloat alpha = weight * channel_of(texel, 3, false, gamma);
+KERNEL void add_texel(texel_sum *sum, vint texel, vvec3 color, vfloat weight, texel_format format) {
+    const vfloat alpha = weight * alpha_level_of(texel);
     sum->alpha += alpha;
-    if (!format.has_color)
-        return;
-    const vvec3 color = {channel_of(texel, 0, format.decodes, gamma),
-                         channel_of(texel, 1, format.decodes, gamma),
-                         channel_of(texel, 2, format.decodes, gamma)};
     sum->color =
         mad3(color, grey(format.weighted ? mad(weight, splat(1e-3F), alpha) : weight), sum->color);
 }
@@ -83,24 +106,30 @@ KERNEL void add_texel(texel_sum *sum, vfloat packed, vfloat weight, texel_format
 KERNEL void add_bilinear(texel_sum *sum, const map_constants *map, int level_number, vfloat u,
                          vfloat v, vfloat weight, texel_format format, float gamma) {
     const mip_level *level = &map->mipmap->levels[level_number];
-
-    texel_pair x = texels_round(u, level->width), y = texels_round(v, level->height);
-    const bool side_by_side = all(is_inside(x, level->width) & is_inside(y, level->height));
-    if (!side_by_side) {
-        x = wrapped_pair(x, level->width, map->wrap_u);
-        y = wrapped_pair(y, level->height, map->wrap_v);
+    const texel_pair x = texels_round(u, level->width), y = texels_round(v, level->height);
+    vint texels[4];
+    load_square(map, level, x, y, texels);
+    const vfloat lower = weight * y.share, upper = weight - lower;
+    const vfloat upper_right = upper * x.share, lower_right = lower * x.share;
+    const vfloat weights[4] = {upper - upper_right, upper_right, lower - lower_right, lower_right};
+    if (format.decodes && gamma == PHONG_GAMMA_SRGB && are_on_the_curve(texels)) {
+        const float units[3] = BYTE_UNITS;
+        UNROLLED
+        for (int k = 0; k < 4; k++)
+            add_texel(sum, texels[k], decode_srgb_curve(bytes_in_place(texels[k]), units),
+                      weights[k], format);
+        return;
+    }
+    if (format.decodes) {
+        ROLLED
+        for (int k = 0; k < 4; k++)
+            add_texel(sum, texels[k], decode_levels(levels_of(texels[k]), gamma), weights[k],
+                      format);
+        return;
     }
     UNROLLED
-    for (int row = 0; row < 2; row++) {
-        const vint start = (row == 0 ? y.first : y.second) * level->width;
-        const vfloat of_row = weight * (row == 0 ? 1.0F - y.share : y.share),
-                     of_second = of_row * x.share;
-        vvec4 texels = load_texels(level, start + x.first);
-        if (!side_by_side)
-            texels.y = load_texels(level, start + x.second).x;
-        add_texel(sum, texels.x, of_row - of_second, format, gamma);
-        add_texel(sum, texels.y, of_second, format, gamma);
-    }
+    for (int k = 0; k < 4; k++)
+        add_texel(sum, texels[k], bytes_in_place(texels[k]), weights[k], format);
 }
 
 /* Visits each level that some lane needs: nearly always one or two. */
@@ -116,7 +145,9 @@ KERNEL vvec4 filter_levels(const map_constants *map, vfloat u, vfloat v, vfloat 
             add_bilinear(&sum, map, number, u, v, weight, format, gamma);
     }
     const vfloat total = format.weighted ? 1.0F / (sum.alpha + 1e-3F) : splat(1);
-    return with_w(scale(sum.color, format.decodes ? total : total * (1.0F / 255)),
+    const vvec3 to_one = {splat(1.0F / 0xff), splat(1.0F / 0xff00), splat(1.0F / 0xff0000)};
+    const vvec3 color = scale(format.decodes ? sum.color : mul(sum.color, to_one), total);
+    return with_w(format.has_color ? color : grey(splat(0)),
                   format.opaque ? splat(1) : sum.alpha * (1.0F / 255));
 }
 

@@ -75,13 +75,11 @@ void prepare_canvas(tile *workspace, const tile_row *row) {
 /* ---- Ink ---- */
 
 KERNEL vint ink_pixels(const view_constants *view, vint pixels, vfloat cover) {
-    const vvec3 under = {decode_level(to_float(pixels & 255), view->gamma),
-                         decode_level(to_float(pixels >> 8 & 255), view->gamma),
-                         decode_level(to_float(pixels >> 16 & 255), view->gamma)};
-    const vfloat through = to_float(pixels >> 24 & 255) * (1.0F / 255) * (1.0F - cover);
+    const vvec4 under = decode_pixel(pixels, view->gamma);
+    const vfloat through = under.w * (1.0F - cover);
     const vfloat alpha = cover + through;
     const vvec3 color =
-        mad3(saturate3(splat3(view->edges.color)), grey(cover), scale(under, through));
+        mad3(saturate3(splat3(view->edges.color)), grey(cover), scale(xyz(under), through));
     return encode_pixel(saturate3(scale(color, 1.0F / alpha)), saturate(alpha), view->gamma);
 }
 

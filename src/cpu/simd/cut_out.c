@@ -28,13 +28,13 @@ void keep_solid_hits(tile *workspace, const draw *what, uint32_t first_id) {
         for (size_t v = 0, first = start; v < some.vectors; v++, first += LANES) {
             face_point at;
             locate(what, needs, some.face_of[v], some.slots[v],
-                   sample_places(workspace, hits.places + first), &at);
+                   ray_through(what->view, sample_places(workspace, hits.places + first)), &at);
             const vmask solid =
                 is_solid(what, needs, &at) & first_lanes((int32_t)(hits.count - first));
             for (uint32_t lanes = mask_bits(solid); lanes; lanes &= lanes - 1) {
                 const size_t i = first + (size_t)__builtin_ctz(lanes);
-                if (hit_wins(&hits, i, &nearest))
-                    copy_sample(&hits, i, &nearest, hits.places[i]);
+                if (hit_wins(hit_at(&hits, i), &nearest, hits.places[i]))
+                    put_hit(&nearest, hits.places[i], hit_at(&hits, i));
             }
         }
     }

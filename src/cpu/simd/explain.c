@@ -12,7 +12,7 @@ static void collect_hits(tile *workspace, const tile_row *row, uint32_t place) {
     draw_clusters(workspace, row, row->opaque_count, row->count, SIZE_MAX);
     workspace->collecting = false;
     if (nearest.keys[place] > 0 && reserve_collected(workspace, 1)) {
-        copy_sample(&nearest, place, hits, hits->count);
+        put_hit(hits, hits->count, hit_at(&nearest, place));
         hits->places[hits->count++] = place;
     }
     memset(nearest.keys, 0, TILE_PIXELS * sizeof *nearest.keys);

@@ -41,15 +41,15 @@ static void explain_light(const shaded_layer *layer, size_t index, const surface
     const light_constants *light = &layer->what.view->lighting.lights[index];
     const vfloat shadow = shadow_on(layer, index);
     const material_constants *material = layer->what.material;
-    const vfloat shininess =
-        layer->needs.mode == PHONG_PHONG ? layer->finish.shininess : splat(material->shininess);
+    const vfloat shininess = layer->needs.mode == PHONG_PHONG ? layer->finish.shininess
+                                                              : splat(material->gloss.shininess);
     light_constants without_cone = *light;
     without_cone.kind = light->kind == PHONG_SPOT ? PHONG_POINT : light->kind;
     vvec3 L;
     const float with_cone = first_lane(attenuation(light, at->P, &L));
     const float falloff = first_lane(attenuation(&without_cone, at->P, &L));
     const vfloat N_dot_L = dot(at->N, L);
-    const vfloat off_peak = highlight_versine(material->highlight, at, L);
+    const vfloat off_peak = highlight_versine(material->gloss.kind, at, L);
     const vmask shines = less(splat(0), N_dot_L) & less(off_peak, splat(1));
     const bool directional = light->kind == PHONG_DIRECTIONAL;
     *result = (phong_light_working){
@@ -64,11 +64,11 @@ static void explain_light(const shaded_layer *layer, size_t index, const surface
         .N_dot_L = first_lane(N_dot_L),
         .R_dot_V = 1.0 - first_lane(highlight_versine(PHONG_HIGHLIGHT_PHONG, at, L)),
         .N_dot_H = 1.0 - first_lane(highlight_versine(PHONG_HIGHLIGHT_BLINN, at, L)),
-        .S = first_lane(keep(shines, highlight(off_peak, shininess)))};
+        .S = first_lane(keep(shines, highlight(off_peak, 1, shininess)))};
     write_color(scale(splat3(light->color), splat(1 / light->falloff_gain)), result->color);
 
     reflection alone = {0};
-    add_light(&alone, light, material, at, shininess);
+    add_light(&alone, light, &material->gloss, at, shininess);
     write_color(scale(mul(Kd, alone.diffuse), shadow), result->diffuse);
     write_color(scale(mul(layer->finish.Ks, alone.specular), shadow), result->specular);
 }
@@ -133,11 +133,13 @@ static void shade_layer(shaded_layer *layer) {
         apply_maps(what, uvs, false, &layer->finish);
         layer->finish.occlusion = occlusion;
     }
-    if (layer->needs.mode != PHONG_PHONG || layer->needs.shadows)
+    layer->state.at.P = layer->at.P;
+    if (!awaits_lights(layer->needs))
         return;
-    face_the_lights(lighting, &layer->state);
+    face_the_lights(what, layer->needs, layer->at.sight, &layer->state);
+
     for (size_t i = 0; !what->material->unlit && i < lighting->light_count; i++)
-        add_light(&layer->state.sum, &lighting->lights[i], what->material, &layer->state.at,
+        add_light(&layer->state.sum, &lighting->lights[i], &what->material->gloss, &layer->state.at,
                   layer->finish.shininess);
 }
 
@@ -158,10 +160,7 @@ static bool explain_points(const shaded_layer *layer, uint32_t primitive,
     if (layer->needs.mode == PHONG_PHONG)
         return explain_point(layer, &layer->state.at, finish->Kd, splat(1), result);
     if (layer->needs.mode == PHONG_FLAT) {
-        uint32_t primitives[LANES];
-        store_int(primitives, splat_int((int32_t)primitive));
-        const vvec4 middle = read_polygon(&(face_reader){what, primitives}, POSITIONS);
-        const surface_point at = lit_at(what, point_to_view(what, xyz(middle)), read->normals[0]);
+        const surface_point at = lit_at(what, read->middle, read->normals[0]);
         return explain_point(layer, &at, finish->Kd, splat(1), result);
     }
     for (size_t corner = 0; corner < result->corner_count; corner++) {
@@ -200,9 +199,9 @@ static bool shows_back(const draw *what, shading_needs needs, uint32_t primitive
                        const face *read) {
     if (needs.mode != PHONG_FLAT)
         return first_lane(read->side) < 0;
-    uint32_t primitives[LANES];
+    uint32_t primitives[LANES], offsets[3][LANES];
     store_int(primitives, splat_int((int32_t)primitive));
-    const vvec4 normal = read_polygon(&(face_reader){what, primitives}, NORMALS);
+    const vvec4 normal = read_polygon(&(face_reader){what, primitives, NULL, offsets}, NORMALS);
     return first_lane(dot(normal_to_view(what, xyz(normal)), read->normals[0])) < 0;
 }
 
@@ -215,7 +214,7 @@ bool explain_layer(const frame *view, uint32_t id, vvec2 place, phong_layer_work
     face read = {0};
     store_int(primitives, splat_int((int32_t)primitive));
     read_face(what, layer.needs, true, primitives, &read);
-    locate(what, layer.needs, &read, splat_int(0), place, &layer.at);
+    locate(what, layer.needs, &read, splat_int(0), ray_through(what->view, place), &layer.at);
     shade_layer(&layer);
 
     const vvec4 color = finish_shading(what->material, layer.needs, &layer.state);
@@ -228,7 +227,7 @@ bool explain_layer(const frame *view, uint32_t id, vvec2 place, phong_layer_work
         .shading = layer.needs.mode,
         .P = as_vector(layer.at.P),
         .shininess = first_lane(layer.finish.shininess),
-        .highlight = what->material->highlight,
+        .highlight = what->material->gloss.kind,
         .occlusion = first_lane(layer.finish.occlusion),
         .color[3] = first_lane(color.w)};
     write_color(xyz(color), result->color);

@@ -1,89 +1,99 @@
-/* Rasterises one triangle at a time, a block of pixels across the lanes. */
+/* Rasterises one triangle at a time, a patch of pixels across the lanes. */
 #include "cpu/simd/stages.h"
 
-enum { MIDDLE = TILE / 2 };
+enum {
+    MIDDLE = TILE / 2,
+    VECTORS = BLOCK_PIXELS / LANES, /* in a block */
+    PATCHES = VECTORS > 1 ? 2 : 1,  /* a patch is half a block, if a vector is no more */
+    PATCH_ROWS = BLOCK / PATCHES,
+    PATCH_VECTORS = VECTORS / PATCHES
+};
 
 /* A sample of the pixel (x, y) from the tile's middle is inside if a x + b y + c[sample] >= 0. */
 typedef struct tile_edges {
     int32_t a[LANES], b[LANES], c[MAX_SAMPLES][LANES];
-    int32_t best[LANES]; /* the most that it is in a block, less a x + b y at the block's corner */
+    int32_t best[PATCHES][LANES]; /* its most in a patch, less a x + b y at the block's corner */
 } tile_edges;
 
 /* A vector of triangles that are set up, to be read lane by lane. */
 typedef struct lane_arrays {
     tile_edges edges[3];
-    float key[LANES], dx[LANES], dy[LANES];
-    float corner_x[LANES], corner_y[LANES]; /* where the key is given */
-    int32_t ids[LANES], surfaces[LANES], blocks[4][LANES];
+    float keys[MAX_SAMPLES][LANES], dx[LANES], dy[LANES];
+    float corner_x[LANES], corner_y[LANES]; /* where the keys are given */
+    int32_t ids[LANES], surfaces[LANES];
+    int32_t left[LANES], right[LANES], top[LANES], bottom[LANES]; /* pixels */
 } lane_arrays;
 
 /* Finds c again for the lanes in which 32 bits overflow. */
-static void mend_long_edges(const view_constants *view, const vint from[3], uint32_t lanes,
+static void mend_long_edges(const view_constants *view, const whole_edge *e, uint32_t lanes,
                             tile_edges *result) {
-    const int64_t far = (int64_t)1 << 30; /* this far off, it has one sign throughout the tile */
-    int32_t x_y_bias[3][LANES];
-    memcpy(x_y_bias, from, sizeof x_y_bias);
+    struct {
+        int32_t a[LANES], b[LANES], x[LANES], y[LANES], bias[LANES];
+    } of;
+    memcpy(&of, e, sizeof of);
     for (; lanes; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);
-        for (int s = 0; s < view->samples; s++) {
-            const int64_t x = MIDDLE * SUBPIXELS + view->sample_x[s] - x_y_bias[0][lane];
-            const int64_t y = MIDDLE * SUBPIXELS + view->sample_y[s] - x_y_bias[1][lane];
-            const int64_t c =
-                (result->a[lane] * x + result->b[lane] * y + x_y_bias[2][lane]) >> SUBPIXEL_BITS;
-            result->c[s][lane] = (int32_t)MAX(MIN(c, far), -far);
-        }
+        for (int s = 0; s < view->samples; s++)
+            result->c[s][lane] = long_edge_at(of.a[lane], of.b[lane], of.bias[lane],
+                                              MIDDLE * SUBPIXELS + view->sample_x[s] - of.x[lane],
+                                              MIDDLE * SUBPIXELS + view->sample_y[s] - of.y[lane]);
     }
 }
 
-KERNEL void set_up_edge(const view_constants *view, const screen_triangle *t, int k, vfloat size,
-                        uint32_t long_lanes, tile_edges *result, int samples_per_pixel) {
-    const edge e = edge_of(t, k, size);
+KERNEL void set_up_edge(const view_constants *view, whole_edge e, uint32_t long_lanes,
+                        tile_edges *result, int samples_per_pixel) {
     store_int(result->a, e.a);
     store_int(result->b, e.b);
     for (int s = 0; s < samples_per_pixel; s++)
-        store_int(result->c[s], edge_at(t, k, &e, splat_int(MIDDLE * SUBPIXELS + view->sample_x[s]),
-                                        splat_int(MIDDLE * SUBPIXELS + view->sample_y[s])));
-    if (long_lanes)
-        mend_long_edges(view, (vint[]){t->x[k], t->y[k], e.bias}, long_lanes, result);
+        store_int(result->c[s], edge_at(&e, MIDDLE * SUBPIXELS + view->sample_x[s],
+                                        MIDDLE * SUBPIXELS + view->sample_y[s]));
+    if (long_lanes) {
+        const whole_edge copy = e; /* so that only this branch needs it in memory */
+        mend_long_edges(view, &copy, long_lanes, result);
+    }
     vint best = load_int(result->c[0]);
     for (int s = 1; s < samples_per_pixel; s++)
         best = maximum_int(best, load_int(result->c[s]));
-    store_int(result->best, best + (BLOCK - 1) * (maximum_int(e.a, splat_int(0)) +
-                                                  maximum_int(e.b, splat_int(0))));
+    best += (BLOCK - 1) * maximum_int(e.a, splat_int(0)) +
+            (PATCH_ROWS - 1) * maximum_int(e.b, splat_int(0));
+    for (int patch = 0; patch < PATCHES; patch++)
+        store_int(result->best[patch], best + patch * PATCH_ROWS * e.b);
 }
 
-KERNEL void set_up(const view_constants *view, const triangles *some, const vint bounds[4],
-                   uint32_t lanes, lane_arrays *all, int samples_per_pixel) {
+/* Gives those of the lanes whose triangles show. */
+KERNEL uint32_t set_up(const tile *workspace, const triangles *some, uint32_t lanes, bool culled,
+                       lane_arrays *all, int samples_per_pixel) {
+    const view_constants *view = &workspace->frame->view;
+    const rect area = workspace->area;
     const screen_triangle *t = &some->screen;
     const vfloat size = signed_area(t);
-    const vint extent = maximum_int(most_of(t->x) - least_of(t->x), most_of(t->y) - least_of(t->y));
-    const uint32_t long_lanes = lanes & mask_bits(less_int(splat_int(TILE * SUBPIXELS), extent));
+    const pixel_range x = pixels_under(t->x, view->sample_inset, area.x0, area.x1),
+                      y = pixels_under(t->y, view->sample_inset, area.y0, area.y1);
+    const vmask is_long = less(splat(TILE * SUBPIXELS), maximum(x.span, y.span));
     UNROLLED
     for (int k = 0; k < 3; k++)
-        set_up_edge(view, t, k, size, long_lanes, &all->edges[k], samples_per_pixel);
+        set_up_edge(view, in_integers(edge_of(t, k, size)), lanes & mask_bits(is_long),
+                    &all->edges[k], samples_per_pixel);
     const depth_plane plane = depth_plane_of(t, size);
-    store(all->key, plane.key);
+    for (int s = 0; s < samples_per_pixel; s++)
+        store(all->keys[s], depth_of_sample(&plane, view->sample_x[s], view->sample_y[s]));
     store(all->dx, plane.dx);
     store(all->dy, plane.dy);
-    store(all->corner_x, to_float(t->x[0]));
-    store(all->corner_y, to_float(t->y[0]));
+    store(all->corner_x, t->x[0]);
+    store(all->corner_y, t->y[0]);
     store_int(all->ids, some->ids);
     store_int(all->surfaces, some->surfaces);
-    UNROLLED
-    for (int i = 0; i < 4; i++)
-        store_int(all->blocks[i], bounds[i] >> 2);
+    store_int(all->left, round_to_int(x.first));
+    store_int(all->right, last_pixel(x));
+    store_int(all->top, round_to_int(y.first));
+    store_int(all->bottom, last_pixel(y));
+    return lanes & mask_bits(less(splat(0), culled ? size : absolute(size)));
 }
-
-enum { VECTORS = BLOCK_PIXELS / LANES }; /* in a block */
 
 /* One lane of the arrays, spread over a block. */
 typedef struct large_triangle {
-    const lane_arrays *all;
-    int lane;
     vint steps[3][VECTORS];        /* a x + b y */
     vfloat x[VECTORS], y[VECTORS]; /* subpixels from the triangle's corner */
-    depth_plane plane;
-    vint id, surface;
 } large_triangle;
 
 /* Up to 4 x 4 blocks, and what each adds to a large_triangle. */
@@ -94,111 +104,129 @@ typedef struct block_offsets {
 
 typedef struct target {
     samples nearest, *collected; /* hits are collected unless that is NULL */
-    float sample_x[MAX_SAMPLES], sample_y[MAX_SAMPLES];
+    const lane_arrays *all;
+    int lane;
 } target;
 
-KERNEL void draw_block(const target *to, const large_triangle *t, const block_offsets *offsets,
-                       int block, int samples_per_pixel) {
-    const tile_edges *edges = t->all->edges;
+KERNEL void draw_patch(const target *to, const large_triangle *t, const block_offsets *offsets,
+                       size_t block, size_t patch, int samples_per_pixel) {
+    const lane_arrays *all = to->all;
+    const int lane = to->lane;
+    const depth_plane slopes = {splat(0), splat(all->dx[lane]), splat(all->dy[lane])};
+    const vint id = splat_int(all->ids[lane]), surface = splat_int(all->surfaces[lane]);
     UNROLLED
-    for (int v = 0; v < VECTORS; v++) {
-        const vfloat x = t->x[v] + offsets->x[block], y = t->y[v] + offsets->y[block];
+    for (size_t i = 0; i < PATCH_VECTORS; i++) {
+        const size_t v = patch * PATCH_VECTORS + i;
+        const vfloat change =
+            depth_change(&slopes, t->x[v] + offsets->x[block], t->y[v] + offsets->y[block]);
+        const size_t first = (size_t)offsets->places[block] + v * LANES;
         vint values[3];
         UNROLLED
         for (int k = 0; k < 3; k++)
             values[k] = t->steps[k][v] + offsets->steps[k][block];
-        _Pragma("GCC unroll 4") for (int s = 0; s < samples_per_pixel; s++) {
-            const int place = offsets->places[block] + s * BLOCK_PIXELS + v * LANES;
-            const vint signs = (values[0] + edges[0].c[s][t->lane]) |
-                               (values[1] + edges[1].c[s][t->lane]) |
-                               (values[2] + edges[2].c[s][t->lane]);
-            const vfloat key = depth_at(&t->plane, x + to->sample_x[s], y + to->sample_y[s]);
-            const vmask won =
-                less_int(splat_int(-1), signs) &
-                wins(key, t->id, load(to->nearest.keys + place), load_int(to->nearest.ids + place));
+        _Pragma("GCC unroll 4") for (size_t s = 0; s < (size_t)samples_per_pixel; s++) {
+            const size_t place = first + s * BLOCK_PIXELS;
+            const vint outside = (values[0] + all->edges[0].c[s][lane]) |
+                                 (values[1] + all->edges[1].c[s][lane]) |
+                                 (values[2] + all->edges[2].c[s][lane]);
+            const vfloat key = all->keys[s][lane] + change;
+            const vint held_key = load_int(to->nearest.keys + place),
+                       held_id = load_int(to->nearest.ids + place);
+            const vint lost = outside | margin_of_win(key, id, from_bits(held_key), held_id);
             if (to->collected) {
-                append_hits(to->collected, won, lane_numbers() + place, key, t->id, t->surface);
+                append_hits(to->collected, less_int(splat_int(-1), lost),
+                            lane_numbers() + (int32_t)place, key, id, surface);
                 continue;
             }
-            store_where(to->nearest.keys + place, won, bits_of(key));
-            store_where(to->nearest.ids + place, won, t->id);
+            store_int(to->nearest.keys + place, choose_by_sign(lost, held_key, bits_of(key)));
+            store_int(to->nearest.ids + place, choose_by_sign(lost, held_id, id));
             if (samples_per_pixel > 1)
-                store_where(to->nearest.surfaces + place, won, t->surface);
+                store_int(to->nearest.surfaces + place,
+                          choose_by_sign(lost, load_int(to->nearest.surfaces + place), surface));
         }
     }
 }
 
-/* Tests the first 4 x 4 blocks of a rectangle at once, and draws those that the triangle may touch.
- */
-KERNEL void draw_blocks(const target *to, const large_triangle *t, rect blocks,
+/* Tests 4 x 4 blocks at once, from that at the pixel (left, top), and draws the patches that the
+ * triangle may touch. */
+KERNEL void draw_blocks(const target *to, const large_triangle *t, int left, int top,
                         int samples_per_pixel) {
+    const lane_arrays *all = to->all;
+    const int lane = to->lane;
     block_offsets offsets;
-    uint32_t touched = 0;
+    uint32_t missed = 0;
     UNROLLED
     for (int v = 0; v < VECTORS; v++) {
         const int first = v * LANES;
-        const vint x = x_in_block(lane_numbers() + first) + blocks.x0,
-                   y = y_in_block(lane_numbers() + first) + blocks.y0;
-        vint signs = (blocks.x1 - x) | (blocks.y1 - y);
+        const vint x = x_in_block(lane_numbers() + first) * BLOCK + left,
+                   y = y_in_block(lane_numbers() + first) * BLOCK + top;
+        vint steps[3];
         UNROLLED
         for (int k = 0; k < 3; k++) {
-            const tile_edges *e = &t->all->edges[k];
-            const vint step =
-                t->steps[k][v] * BLOCK + (e->a[t->lane] * (blocks.x0 * BLOCK - MIDDLE) +
-                                          e->b[t->lane] * (blocks.y0 * BLOCK - MIDDLE));
-            store_int(offsets.steps[k] + first, step);
-            signs |= step + e->best[t->lane];
+            const tile_edges *e = &all->edges[k];
+            steps[k] = t->steps[k][v] * BLOCK +
+                       (e->a[lane] * (left - MIDDLE) + e->b[lane] * (top - MIDDLE));
+            store_int(offsets.steps[k] + first, steps[k]);
         }
-        store(offsets.x + first, to_float(x * (BLOCK * SUBPIXELS)));
-        store(offsets.y + first, to_float(y * (BLOCK * SUBPIXELS)));
-        store_int(offsets.places + first,
-                  (y * BLOCKS_ACROSS + x) * (samples_per_pixel * BLOCK_PIXELS));
-        touched |= mask_bits(less_int(splat_int(-1), signs)) << first;
+        store(offsets.x + first, to_float(x * SUBPIXELS));
+        store(offsets.y + first, to_float(y * SUBPIXELS));
+        store_int(offsets.places + first, (y * BLOCKS_ACROSS + x) * (samples_per_pixel * BLOCK));
+        UNROLLED
+        for (int patch = 0; patch < PATCHES; patch++) {
+            vint signs = (all->right[lane] - x) | (all->bottom[lane] - patch * PATCH_ROWS - y);
+            if (patch + 1 < PATCHES)
+                signs |= y + (PATCH_ROWS - 1) - all->top[lane];
+            UNROLLED
+            for (int k = 0; k < 3; k++)
+                signs |= steps[k] + all->edges[k].best[patch][lane];
+            missed |= sign_bits(signs) << (patch * BLOCK_PIXELS + first);
+        }
     }
-    for (; touched; touched &= touched - 1)
-        draw_block(to, t, &offsets, __builtin_ctz(touched), samples_per_pixel);
+    for (uint32_t touched = ~missed & (UINT32_MAX >> (32 - PATCHES * BLOCK_PIXELS)); touched;
+         touched &= touched - 1) {
+        const size_t bit = (size_t)__builtin_ctz(touched);
+        draw_patch(to, t, &offsets, bit % BLOCK_PIXELS, bit / BLOCK_PIXELS, samples_per_pixel);
+    }
 }
 
-KERNEL void draw_lane(const target *to, const lane_arrays *all, int lane, int samples_per_pixel) {
-    large_triangle t = {
-        all, lane, .plane = {splat(all->key[lane]), splat(all->dx[lane]), splat(all->dy[lane])},
-        splat_int(all->ids[lane]), splat_int(all->surfaces[lane])};
+KERNEL void draw_lane(const target *to, int samples_per_pixel) {
+    const lane_arrays *all = to->all;
+    const int lane = to->lane;
+    large_triangle t;
     UNROLLED
     for (int v = 0; v < VECTORS; v++) {
         const vint x = x_in_block(lane_numbers() + v * LANES),
                    y = y_in_block(lane_numbers() + v * LANES);
         UNROLLED
-        for (int k = 0; k < 3; k++)
-            t.steps[k][v] = x * all->edges[k].a[lane] + y * all->edges[k].b[lane];
+        for (int k = 0; k < 3; k++) {
+            const tile_edges *e = &all->edges[k];
+            t.steps[k][v] = v < PATCH_VECTORS
+                                ? x * e->a[lane] + y * e->b[lane]
+                                : t.steps[k][v % PATCH_VECTORS] + PATCH_ROWS * e->b[lane];
+        }
         t.x[v] = to_float(x * SUBPIXELS) - all->corner_x[lane];
         t.y[v] = to_float(y * SUBPIXELS) - all->corner_y[lane];
     }
-    const int right = all->blocks[2][lane], bottom = all->blocks[3][lane];
-    for (int y = all->blocks[1][lane]; y <= bottom; y += BLOCK)
-        for (int x = all->blocks[0][lane]; x <= right; x += BLOCK)
-            draw_blocks(to, &t, (rect){x, y, right, bottom}, samples_per_pixel);
+    for (int y = all->top[lane] & -BLOCK; y <= all->bottom[lane]; y += BLOCK * BLOCK)
+        for (int x = all->left[lane] & -BLOCK; x <= all->right[lane]; x += BLOCK * BLOCK)
+            draw_blocks(to, &t, x, y, samples_per_pixel);
 }
 
-KERNEL void draw_lanes(tile *workspace, const triangles *some, const vint bounds[4], uint32_t lanes,
+KERNEL void draw_lanes(tile *workspace, const triangles *some, uint32_t lanes, bool culled,
                        bool collecting, int samples_per_pixel) {
-    const view_constants *view = &workspace->frame->view;
     lane_arrays all;
-    set_up(view, some, bounds, lanes, &all, samples_per_pixel);
-    target to;
-    to.nearest = workspace->nearest;
-    to.collected = collecting ? &workspace->collected : NULL;
-    for (int s = 0; s < samples_per_pixel; s++) {
-        to.sample_x[s] = (float)view->sample_x[s];
-        to.sample_y[s] = (float)view->sample_y[s];
-    }
-    for (; lanes; lanes &= lanes - 1)
+    lanes = set_up(workspace, some, lanes, culled, &all, samples_per_pixel);
+    target to = {workspace->nearest, collecting ? &workspace->collected : NULL, &all};
+    for (; lanes; lanes &= lanes - 1) {
+        to.lane = __builtin_ctz(lanes);
         if (!collecting || reserve_collected(workspace, (size_t)samples_per_pixel * TILE_PIXELS))
-            draw_lane(&to, &all, __builtin_ctz(lanes), samples_per_pixel);
+            draw_lane(&to, samples_per_pixel);
+    }
 }
 
-void draw_large(tile *workspace, const triangles *some, const vint bounds[4], uint32_t lanes) {
+void draw_large(tile *workspace, const triangles *some, uint32_t lanes, bool culled) {
     if (workspace->collecting)
-        WITH_SAMPLES(workspace, draw_lanes, workspace, some, bounds, lanes, true);
+        WITH_SAMPLES(workspace, draw_lanes, workspace, some, lanes, culled, true);
     else
-        WITH_SAMPLES(workspace, draw_lanes, workspace, some, bounds, lanes, false);
+        WITH_SAMPLES(workspace, draw_lanes, workspace, some, lanes, culled, false);
 }

@@ -38,9 +38,9 @@ static bool stack_hits(tile *workspace, stacks *found) {
     memset(layers.keys, 0, total * sizeof *layers.keys);
     for (size_t i = 0; i < hits.count; i++) {
         const size_t place = hits.places[i], layer = --counts[place];
-        copy_sample(&hits, i, &layers,
-                    found->starts[place >> block_shift] + layer * per_layer +
-                        (place & (per_layer - 1)));
+        put_hit(&layers,
+                found->starts[place >> block_shift] + layer * per_layer + (place & (per_layer - 1)),
+                hit_at(&hits, i));
     }
     return true;
 }
@@ -53,8 +53,10 @@ KERNEL void swap_where(vmask mask, void *first, void *second) {
 
 static void order_two_layers(const samples *layers, size_t front, size_t back, size_t per_layer) {
     for (const size_t end = front + per_layer; front < end; front += LANES, back += LANES) {
-        const vmask swap = wins(load(layers->keys + back), load_int(layers->ids + back),
-                                load(layers->keys + front), load_int(layers->ids + front));
+        const vmask swap =
+            less_int(splat_int(-1),
+                     margin_of_win(load(layers->keys + back), load_int(layers->ids + back),
+                                   load(layers->keys + front), load_int(layers->ids + front)));
         swap_where(swap, layers->keys + front, layers->keys + back);
         swap_where(swap, layers->ids + front, layers->ids + back);
         swap_where(swap, layers->surfaces + front, layers->surfaces + back);

@@ -44,10 +44,10 @@ KERNEL void write_strip(const tile *workspace, const batch *alike, shading_needs
         const vmask kept = first_lanes((int32_t)(end - first)) &
                            less_int(x, splat_int(workspace->area.x1 + 1)) &
                            less_int(y, splat_int(workspace->area.y1 + 1));
-        const vvec2 corner = pixel_corners(workspace, spots);
+
         face_point at;
         locate(what, needs, some.face_of[v], some.slots[v],
-               (vvec2){corner.x + 0.5F, corner.y + 0.5F}, &at);
+               ray_through(what->view, pixel_centres(workspace, spots)), &at);
         store_packed(values.depths + values.count, kept, depth_of(what->view, &at));
         store_packed_int(values.pixels + values.count, kept,
                          (y + workspace->y) * what->view->width + x + workspace->x);

@@ -30,7 +30,8 @@ void light_points(const lighting_constants *lighting, const material_constants *
         }
         const surface_point at = surface_at(xyz(load_records(positions)),
                                             xyz(load_records(normals)), xyz(load_records(views)));
-        const reflection sum = reflect_lights(lighting, material, &at, splat(material->shininess));
+        const reflection sum =
+            reflect_lights(lighting, material, &at, splat(material->gloss.shininess));
         const vvec3 diffuse = mul(Kd, sum.diffuse),
                     specular = mul(splat3(material->specular), sum.specular);
         const vvec3 total = add(add(splat3(material->emissive), ambient), add(diffuse, specular));

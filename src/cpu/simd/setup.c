@@ -6,7 +6,9 @@
 typedef struct setup {
     tile *workspace;
     const view_constants *view;
-    int32_t centre_x, centre_y; /* of the picture, in subpixels from the tile's corner */
+    rect area;
+    int32_t inset;
+    float centre_x, centre_y; /* of the picture, in subpixels from the tile's corner */
     bool culled;
 } setup;
 
@@ -14,8 +16,8 @@ KERNEL void enqueue(triangle_queue *queue, const triangles *some, vmask mask) {
     const uint32_t end = queue->count;
     UNROLLED
     for (int k = 0; k < 3; k++) {
-        store_packed_int(queue->x[k] + end, mask, some->screen.x[k]);
-        store_packed_int(queue->y[k] + end, mask, some->screen.y[k]);
+        store_packed(queue->x[k] + end, mask, some->screen.x[k]);
+        store_packed(queue->y[k] + end, mask, some->screen.y[k]);
         store_packed(queue->keys[k] + end, mask, some->screen.key[k]);
     }
     store_packed_int(queue->ids + end, mask, some->ids);
@@ -23,38 +25,26 @@ KERNEL void enqueue(triangle_queue *queue, const triangles *some, vmask mask) {
     queue->count = end + count_lanes(mask);
 }
 
-/* The pixels from low to high whose samples three coordinates may span. Also gives their span. */
-KERNEL vint pixel_range(const setup *job, const vint at[3], int32_t low, int32_t high, vint *first,
-                        vint *last) {
-    const vint least = least_of(at), most = most_of(at);
-    *first = maximum_int((least + (job->view->sample_inset - 1)) >> SUBPIXEL_BITS, splat_int(low));
-    *last = minimum_int((most - job->view->sample_inset) >> SUBPIXEL_BITS, splat_int(high));
-    return most - least;
-}
-
 /* The corners of the active lanes are in bounds. */
 KERNEL void draw_in_bounds(const setup *job, const vvec4 corners[3], vint ids, vint surfaces,
                            vmask active) {
     tile *workspace = job->workspace;
-    const rect *area = &workspace->area;
     const triangles some = {snap(corners, job->centre_x, job->centre_y), ids, surfaces};
-    vint bounds[4];
-    const vint width = pixel_range(job, some.screen.x, area->x0, area->x1, &bounds[0], &bounds[2]);
-    const vint height = pixel_range(job, some.screen.y, area->y0, area->y1, &bounds[1], &bounds[3]);
-    const vfloat size = signed_area(&some.screen);
-    active &= less(splat(0), job->culled ? size : absolute(size));
-    active &= negate(less_int(bounds[2], bounds[0]) | less_int(bounds[3], bounds[1]));
+    const pixel_range x = pixels_under(some.screen.x, job->inset, job->area.x0, job->area.x1),
+                      y = pixels_under(some.screen.y, job->inset, job->area.y0, job->area.y1);
+    const vfloat size = small_area(&some.screen), seen = job->culled ? size : absolute(size);
+    active &= negate(less(x.last, x.first) | less(y.last, y.first) | less(seen, splat(0)));
 
-    const vmask small = less_int(maximum_int(width, height), splat_int(SMALL_PIXELS * SUBPIXELS));
-    if (any(active & small)) {
-        enqueue(&workspace->queue, &some, active & small);
+    const vmask is_small = less(maximum(x.span, y.span), splat(SMALL_PIXELS * SUBPIXELS));
+    const vmask small = active & is_small & less(splat(0), seen), large = active & negate(is_small);
+    if (any(large)) {
+        const triangles copy = some; /* so that only this branch needs it in memory */
+        draw_large(workspace, &copy, mask_bits(large), job->culled);
+    }
+    if (any(small)) {
+        enqueue(&workspace->queue, &some, small);
         if (workspace->queue.count >= LANES)
             draw_queue(workspace, false);
-    }
-    if (any(active & negate(small))) {
-        const triangles copy = some; /* so that only this branch needs it in memory */
-        draw_large(workspace, &copy, (vint[]){bounds[0], bounds[1], bounds[2], bounds[3]},
-                   mask_bits(active & negate(small)));
     }
 }
 
@@ -77,8 +67,8 @@ static void draw_clipped(const setup *job, clip_polygon *polygon, int32_t id, in
 
 /* Whether all three corners are beyond one side of the tile, or in front of the near plane. */
 KERNEL vmask misses_tile(const setup *job, const vvec4 corners[3]) {
-    const float left = (float)(-SUBPIXELS - job->centre_x), right = left + (TILE + 2) * SUBPIXELS;
-    const float top = (float)(-SUBPIXELS - job->centre_y), bottom = top + (TILE + 2) * SUBPIXELS;
+    const float left = -SUBPIXELS - job->centre_x, right = left + (TILE + 2) * SUBPIXELS;
+    const float top = -SUBPIXELS - job->centre_y, bottom = top + (TILE + 2) * SUBPIXELS;
     vmask beyond[5] = {mask_if(true), mask_if(true), mask_if(true), mask_if(true), mask_if(true)};
     for (const vvec4 *p = corners; p < corners + 3; p++) {
         beyond[0] &= less(p->x, left * p->w);
@@ -133,38 +123,58 @@ static bool shares_shading(const view_constants *view) {
     return view->samples > 1 && view->shading != PHONG_FLAT;
 }
 
-static void draw_cluster(setup *job, const visible_cluster *seen, const draw *what,
-                         uint32_t first_id) {
-    const instance_constants *placed = what->instance;
-    const size_t count = seen->count, swap = placed->mirrored && what->kind == TRIANGLES;
-    const size_t corner_columns[3] = {CORNER_COLUMN, CORNER_COLUMN + 1 + swap,
-                                      CORNER_COLUMN + 2 - swap};
-    const size_t label_column = shares_shading(what->view) ? SURFACE_COLUMN : NUMBER_COLUMN;
-    job->culled = seen->culled;
-
-    for (size_t done = 0; done < count; done += LANES) {
-        const uint32_t *row = seen->columns + done;
-        const vmask active = first_lanes((int32_t)(count - done));
-        uint32_t offsets[3][LANES];
-        vvec4 corners[3];
+/* Of the primitives in a vector of a cluster's rows, with each corner's column in order. */
+KERNEL void read_clip_corners(const visible_cluster *seen, const instance_constants *placed,
+                              const uint32_t *const columns[3], size_t row, vvec4 corners[3]) {
+    const vmask active = first_lanes((int32_t)(seen->count - row));
+    uint32_t padded[3][LANES];
+    const uint32_t *offsets[3] = {columns[0] + row, columns[1] + row, columns[2] + row};
+    if (row + LANES > seen->count) {
         UNROLLED
         for (int k = 0; k < 3; k++) {
-            store_int(offsets[k], choose_int(active, load_int(row + corner_columns[k] * count),
-                                             splat_int((int32_t)row[0])));
-            corners[k] = to_clip_space(placed, xyz(gather_records(seen->positions, 1, offsets[k])));
+            store_int(padded[k],
+                      choose_int(active, load_int(offsets[k]), splat_int((int32_t)columns[0][0])));
+            offsets[k] = padded[k];
         }
-        const vint ids =
-            keep_int(active, load_int(row + NUMBER_COLUMN * count)) + (int32_t)first_id;
-        const vint surfaces =
-            keep_int(active, load_int(row + label_column * count)) + (int32_t)first_id;
-        if (what->kind != TRIANGLES)
-            draw_marks(job, placed, what->kind, (vvec4[]){corners[0], corners[1]}, ids, active);
-        else if (seen->needs_clipping)
-            draw_with_clipping(job, (vvec4[]){corners[0], corners[1], corners[2]}, ids, surfaces,
-                               active);
-        else
-            draw_in_bounds(job, corners, ids, surfaces, active);
     }
+    UNROLLED
+    for (int k = 0; k < 3; k++)
+        corners[k] = to_clip_space(placed, xyz(gather_records(seen->positions, 1, offsets[k])));
+}
+
+KERNEL void draw_rows(const setup *job, const visible_cluster *seen, const draw *what,
+                      uint32_t first_id, bool plain) {
+    const instance_constants own = *what->instance, *placed = plain ? &own : what->instance;
+    const size_t count = seen->count, swap = placed->mirrored && what->kind == TRIANGLES;
+    const uint32_t *columns[3] = {seen->columns + CORNER_COLUMN * count,
+                                  seen->columns + (CORNER_COLUMN + 1 + swap) * count,
+                                  seen->columns + (CORNER_COLUMN + 2 - swap) * count};
+    const uint32_t *numbers = seen->columns + NUMBER_COLUMN * count;
+    const uint32_t *labels =
+        shares_shading(what->view) ? seen->columns + SURFACE_COLUMN * count : numbers;
+    for (size_t row = 0; row < count; row += LANES) {
+        const vmask active = first_lanes((int32_t)(count - row));
+        vvec4 corners[3];
+        read_clip_corners(seen, placed, columns, row, corners);
+        const vint ids = (vint)((vuint)load_int(numbers + row) + first_id),
+                   surfaces = (vint)((vuint)load_int(labels + row) + first_id);
+        if (plain)
+            draw_in_bounds(job, corners, ids, surfaces, active);
+        else if (what->kind == TRIANGLES)
+            draw_with_clipping(job, corners, ids, surfaces, active);
+        else
+            draw_marks(job, placed, what->kind, corners, ids, active);
+    }
+}
+
+static void draw_cluster(setup *job, const visible_cluster *seen, const draw *what,
+                         uint32_t first_id) {
+    job->culled = seen->culled;
+    const setup fixed = *job; /* so that the compiler knows that drawing does not change it */
+    if (what->kind == TRIANGLES && !seen->needs_clipping)
+        draw_rows(&fixed, seen, what, first_id, true);
+    else
+        draw_rows(job, seen, what, first_id, false);
 }
 
 static void draw_cut_out(setup *job, const visible_cluster *seen, const draw *what,
@@ -239,8 +249,10 @@ bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t en
     const int column = workspace->x / TILE;
     setup job = {.workspace = workspace,
                  .view = view,
-                 .centre_x = view->width * (SUBPIXELS / 2) - workspace->x * SUBPIXELS,
-                 .centre_y = view->height * (SUBPIXELS / 2) - workspace->y * SUBPIXELS};
+                 .area = workspace->area,
+                 .inset = view->sample_inset,
+                 .centre_x = (float)(view->width - 2 * workspace->x) * (SUBPIXELS / 2.0F),
+                 .centre_y = (float)(view->height - 2 * workspace->y) * (SUBPIXELS / 2.0F)};
     for (const row_entry *entry = row->entries + begin; entry < row->entries + end;) {
         const visible_cluster *found[AT_A_TIME];
         size_t count = 0;

@@ -1,88 +1,166 @@
-/* Rasterises small triangles, one in each lane. */
+/* Rasterises small triangles, one in each lane. All lanes walk a grid of pixels together, from the
+ * first in their own boxes, and the few samples that they cover are then taken one by one. */
 #include "cpu/simd/stages.h"
 
-/* Bit 4 y + x is set if the sample of that pixel is covered. The first is at (x, y) in subpixels.
- */
-KERNEL vint covered_samples(const screen_triangle *t, const edge edges[3], vint x, vint y,
-                            int span) {
-    vint rows[3], outside = splat_int(0);
+enum {
+    STRIDE = LANES < 8 ? 8 : LANES, /* entries for each step of the walk: whole bytes of bits */
+    MAX_STEPS = 4 * SMALL_PIXELS * SMALL_PIXELS, /* four samples at a time */
+    WORD_BITS = 64
+};
+
+/* What each lane found at each step. */
+typedef struct walk {
+    float keys[MAX_STEPS * STRIDE];
+    uint32_t places[MAX_STEPS * STRIDE];
+    uint8_t covered[(MAX_STEPS * STRIDE + WORD_BITS) / 8]; /* a bit for each entry */
+    uint32_t ids[STRIDE], surfaces[STRIDE];
+} walk;
+
+typedef struct small_triangles {
+    edge edges[3];
+    depth_plane plane;
+    vfloat left, top; /* of their boxes within the area, in subpixels */
+    uint32_t active;  /* a bit for each lane */
+    int rows;
+} small_triangles;
+
+/* A sample's place in the tile is its pixel's column code, exclusive-or its row code, plus its own
+ * offset. Each code has the coordinate's bits spread out to those of a mask. */
+typedef struct place_code {
+    int32_t mask;
+    int low_shift, high_shift; /* for the place in a block, and for the block */
+} place_code;
+
+KERNEL vint encoded(place_code code, vint at) {
+    return (at & (BLOCK - 1)) << code.low_shift | (at & -BLOCK) << code.high_shift;
+}
+
+KERNEL vint next_code(place_code code, vint now) { return (now - code.mask) & code.mask; }
+
+/* Walks one sample of each pixel, and gives the number of steps so far. */
+KERNEL size_t walk_sample(const tile *workspace, const small_triangles *t, int sample, walk *found,
+                          size_t steps, int columns, int samples_per_pixel) {
+    const view_constants *view = &workspace->frame->view;
+    const int shift = __builtin_ctz((unsigned)samples_per_pixel * BLOCK);
+    const place_code across = {(BLOCK - 1) | -(BLOCK << shift), 0, shift},
+                     down = {(BLOCK - 1) * BLOCK | -(TILE << shift), 2, shift + 4};
+    const float sample_x = (float)view->sample_x[sample], sample_y = (float)view->sample_y[sample];
+    const vfloat first_x = round_up((t->left - sample_x) * (1.0F / SUBPIXELS)),
+                 first_y = round_up((t->top - sample_y) * (1.0F / SUBPIXELS));
+    const vint x = round_to_int(first_x), y = round_to_int(first_y);
+    const vfloat sample_key =
+        depth_of_sample(&t->plane, view->sample_x[sample], view->sample_y[sample]);
+
+    vfloat from_x[SMALL_PIXELS], from_y = mad(first_y, splat(SUBPIXELS), -t->edges[0].y);
+    vint column_codes[SMALL_PIXELS], code = encoded(across, x);
+    UNROLLED
+    for (int column = 0; column < columns; column++, code = next_code(across, code)) {
+        from_x[column] = mad(first_x + (float)column, splat(SUBPIXELS), -t->edges[0].x);
+        column_codes[column] =
+            (code + sample * BLOCK_PIXELS) | ((workspace->area.x1 - column - x) & INT32_MIN);
+    }
+    vfloat sums[3];
     UNROLLED
     for (int k = 0; k < 3; k++)
-        rows[k] = edge_at(t, k, &edges[k], x, y);
-    int32_t tested = 0;
-    UNROLLED
-    for (int row = 0; row < span; row++) {
-        vint values[3] = {rows[0], rows[1], rows[2]};
+        sums[k] = small_edge_at(&t->edges[k], mad(first_x, splat(SUBPIXELS), splat(sample_x)),
+                                mad(first_y, splat(SUBPIXELS), splat(sample_y)));
+    vint row_code = encoded(down, y), winding = -(y & 1) & (BLOCK - 1),
+         rows_left = workspace->area.y1 - y;
+    for (int row = 0; row < t->rows; row++) {
+        const uint32_t in_area = t->active & ~sign_bits(rows_left);
         UNROLLED
-        for (int column = 0; column < span; column++) {
-            const int bit = SMALL_PIXELS * row + column;
-            outside |= (vint)((vuint)(values[0] | values[1] | values[2]) >> (31 - bit)) &
-                       splat_int(1 << bit);
-            tested |= 1 << bit;
+        for (int column = 0; column < columns; column++, steps++) {
+            vint signs = column_codes[column];
             UNROLLED
             for (int k = 0; k < 3; k++)
-                values[k] += edges[k].a;
+                signs |= bits_of(
+                    column == 0 ? sums[k]
+                                : mad(t->edges[k].a, splat((float)(column * SUBPIXELS)), sums[k]));
+            const uint32_t covered = in_area & ~sign_bits(signs);
+            memcpy(found->covered + steps * (STRIDE / 8), &covered, STRIDE / 8);
+            store(found->keys + steps * STRIDE,
+                  sample_key + depth_change(&t->plane, from_x[column], from_y));
+            store_int(found->places + steps * STRIDE, column_codes[column] ^ (row_code | winding));
         }
         UNROLLED
         for (int k = 0; k < 3; k++)
-            rows[k] += edges[k].b;
+            sums[k] = mad(t->edges[k].b, splat(SUBPIXELS), sums[k]);
+        from_y += SUBPIXELS;
+        row_code = next_code(down, row_code);
+        winding ^= BLOCK - 1;
+        rows_left -= 1;
     }
-    return outside ^ tested;
+    return steps;
 }
 
-KERNEL void find_hits(tile *workspace, const triangles *some, vmask active, int samples_per_pixel) {
-    const view_constants *view = &workspace->frame->view;
-    const rect area = workspace->area;
-    const screen_triangle *t = &some->screen;
-    const vfloat size = signed_area(t);
-    const edge edges[3] = {edge_of(t, 0, size), edge_of(t, 1, size), edge_of(t, 2, size)};
-    const depth_plane plane = depth_plane_of(t, size);
-    const vint left = maximum_int(least_of(t->x), splat_int(area.x0 * SUBPIXELS));
-    const vint top = maximum_int(least_of(t->y), splat_int(area.y0 * SUBPIXELS));
-    const vint extent = maximum_int(most_of(t->x) - left, most_of(t->y) - top);
-    const bool tiny = !any(active & less_int(splat_int(2 * SUBPIXELS - 1), extent));
-    samples hits = workspace->hits;
-
-    for (int sample = 0; sample < samples_per_pixel; sample++) {
-        const vint first_x = (left + (SUBPIXELS - 1 - view->sample_x[sample])) >> SUBPIXEL_BITS;
-        const vint first_y = (top + (SUBPIXELS - 1 - view->sample_y[sample])) >> SUBPIXEL_BITS;
-        const vint x = first_x * SUBPIXELS + view->sample_x[sample],
-                   y = first_y * SUBPIXELS + view->sample_y[sample];
-        vint covered = keep_int(active, tiny ? covered_samples(t, edges, x, y, 2)
-                                             : covered_samples(t, edges, x, y, SMALL_PIXELS));
-        for (vmask left_over; any(left_over = less_int(splat_int(0), covered));
-             covered &= covered - 1) {
-            const vint bit = (bits_of(to_float(covered & -covered)) >> 23) - 127;
-            const vint dx = bit & (SMALL_PIXELS - 1), dy = bit >> 2;
-            const vint pixel_x = first_x + dx, pixel_y = first_y + dy;
-            const vfloat key = depth_at(&plane, to_float(x - t->x[0] + dx * SUBPIXELS),
-                                        to_float(y - t->y[0] + dy * SUBPIXELS));
-            const vint block = (pixel_y >> 2) * BLOCKS_ACROSS + (pixel_x >> 2);
-            const vint place = (block * samples_per_pixel + sample) * BLOCK_PIXELS +
-                               place_in_block(pixel_x, pixel_y);
-            const vmask in_area = less_int(pixel_x, splat_int(area.x1 + 1)) &
-                                  less_int(pixel_y, splat_int(area.y1 + 1));
-            append_hits(&hits, left_over & in_area, place, key, some->ids, some->surfaces);
+KERNEL void take_hits(tile *workspace, walk *found, size_t steps, bool collecting) {
+    const samples nearest = workspace->nearest;
+    samples collected = workspace->collected;
+    memset(found->covered + steps * (STRIDE / 8), 0, WORD_BITS / 8);
+    for (size_t first = 0; first < steps * STRIDE; first += WORD_BITS) {
+        uint64_t bits;
+        memcpy(&bits, found->covered + first / 8, sizeof bits);
+        for (; bits; bits &= bits - 1) {
+            const size_t bit = (size_t)__builtin_ctzll(bits);
+            const sample_hit hit = {found->keys[first + bit], found->ids[bit % STRIDE],
+                                    found->surfaces[bit % STRIDE]};
+            const uint32_t place = found->places[first + bit];
+            if (collecting) {
+                put_hit(&collected, collected.count, hit);
+                collected.places[collected.count] = place;
+                collected.count += hit_wins(hit, &nearest, place);
+            } else if (__builtin_expect(hit_wins(hit, &nearest, place), true)) {
+                put_hit(&nearest, place, hit);
+            }
         }
     }
-    workspace->hits.count = hits.count;
+    if (collecting)
+        workspace->collected.count = collected.count;
 }
 
-static void test_hits(tile *workspace) {
-    const samples hits = workspace->hits, nearest = workspace->nearest;
-    samples *collected = &workspace->collected;
-    workspace->hits.count = 0;
-    if (!workspace->collecting) {
-        for (size_t i = 0; i < hits.count; i++)
-            if (hit_wins(&hits, i, &nearest))
-                copy_sample(&hits, i, &nearest, hits.places[i]);
-    } else if (reserve_collected(workspace, hits.count)) {
-        for (size_t i = 0; i < hits.count; i++) {
-            copy_sample(&hits, i, collected, collected->count);
-            collected->places[collected->count] = hits.places[i];
-            collected->count += hit_wins(&hits, i, &nearest);
-        }
+KERNEL void walk_grid(tile *workspace, const small_triangles *t, walk *found, int columns,
+                      int samples_per_pixel) {
+    for (int first = 0; first < samples_per_pixel; first += 4) {
+        size_t steps = 0;
+        ROLLED
+        for (int s = first; s < MIN(first + 4, samples_per_pixel); s++)
+            steps = walk_sample(workspace, t, s, found, steps, columns, samples_per_pixel);
+        if (!workspace->collecting)
+            take_hits(workspace, found, steps, false);
+        else if (reserve_collected(workspace, steps * LANES))
+            take_hits(workspace, found, steps, true);
     }
+}
+
+/* The most samples of one kind, one from each pixel, that any lane's span of subpixels holds. */
+KERNEL int most_pixels(vfloat span) { return (int)largest_lane(span) / SUBPIXELS + 1; }
+
+KERNEL void draw_vector(tile *workspace, const triangles *some, vmask active,
+                        int samples_per_pixel) {
+    const screen_triangle *screen = &some->screen;
+    const vfloat size = small_area(screen);
+    const vfloat left =
+                     maximum(least_of(screen->x), splat((float)(workspace->area.x0 * SUBPIXELS))),
+                 top = maximum(least_of(screen->y), splat((float)(workspace->area.y0 * SUBPIXELS)));
+    const int columns = most_pixels(most_of(screen->x) - left);
+    const small_triangles t = {
+        {edge_of(screen, 0, size), edge_of(screen, 1, size), edge_of(screen, 2, size)},
+        depth_plane_of(screen, size),
+        left,
+        top,
+        mask_bits(active),
+        most_pixels(most_of(screen->y) - top)};
+    walk found;
+    store_int(found.ids, some->ids);
+    store_int(found.surfaces, some->surfaces);
+    if (columns <= 2)
+        walk_grid(workspace, &t, &found, 2, samples_per_pixel);
+    else if (columns <= 4)
+        walk_grid(workspace, &t, &found, 4, samples_per_pixel);
+    else if (columns <= 6)
+        walk_grid(workspace, &t, &found, 6, samples_per_pixel);
+    else
+        walk_grid(workspace, &t, &found, SMALL_PIXELS, samples_per_pixel);
 }
 
 void draw_queue(tile *workspace, bool to_the_end) {
@@ -94,12 +172,11 @@ void draw_queue(tile *workspace, bool to_the_end) {
                           .surfaces = load_int(queue->surfaces + first)};
         UNROLLED
         for (int k = 0; k < 3; k++) {
-            some.screen.x[k] = keep_int(active, load_int(queue->x[k] + first));
-            some.screen.y[k] = keep_int(active, load_int(queue->y[k] + first));
+            some.screen.x[k] = keep(active, load(queue->x[k] + first));
+            some.screen.y[k] = keep(active, load(queue->y[k] + first));
             some.screen.key[k] = load(queue->keys[k] + first);
         }
         queue->count = first;
-        WITH_SAMPLES(workspace, find_hits, workspace, &some, active);
-        test_hits(workspace);
+        WITH_SAMPLES(workspace, draw_vector, workspace, &some, active);
     }
 }

@@ -40,15 +40,11 @@ typedef struct triangles {
     vint ids, surfaces;
 } triangles;
 
-/* Triangles that span fewer pixels each way are drawn a vector at a time, one in each lane. */
-enum { SMALL_PIXELS = 4 };
-
-/* small.c: draws the queue's full vectors, or all of it. */
+/* small.c: draws the queue's full vectors, or all of it, with a triangle in each lane. */
 void draw_queue(tile *workspace, bool to_the_end) PER_ISA(draw_queue);
 
-/* large.c: draws the triangle of each lane in the bits of lanes, within pixel bounds x0, y0, x1,
- * y1. */
-void draw_large(tile *workspace, const triangles *some, const vint bounds[4], uint32_t lanes)
+/* large.c: draws the triangle of each lane in the bits of lanes, one after another. */
+void draw_large(tile *workspace, const triangles *some, uint32_t lanes, bool culled)
     PER_ISA(draw_large);
 
 /* cut_out.c: moves the collected hits of one cluster into the visibility buffer, where it is solid.
@@ -117,6 +113,11 @@ void light_points(const lighting_constants *lighting, const material_constants *
                   const probe *probes, size_t count, phong_terms *terms) PER_ISA(light_points);
 bool locate_on_quad(const probe corners[4], probe *point, float uv[2]) PER_ISA(locate_on_quad);
 
+/* The pixels from low to high in which three coordinates may cover any sample. */
+KERNEL pixel_range pixels_under(const vfloat at[3], int32_t inset, int32_t low, int32_t high) {
+    return pixels_spanned(at, inset, SUBPIXELS - inset, low, high);
+}
+
 /* A block's pixels wind to and fro, which makes longer runs of one primitive. These take the low
  * bits. */
 KERNEL vint y_in_block(vint place) { return place >> 2 & 3; }
@@ -165,15 +166,32 @@ KERNEL float first_lane(vfloat v) {
     return values[0];
 }
 
-KERNEL bool hit_wins(const samples *hits, size_t i, const samples *nearest) {
-    const float key = hits->keys[i], held = nearest->keys[hits->places[i]];
-    return key > held || (key == held && hits->ids[i] < nearest->ids[hits->places[i]]);
+KERNEL float largest_lane(vfloat v) {
+    UNROLLED
+    for (int step = LANES / 2; step > 0; step /= 2)
+        v = maximum(v, swap_lanes(v, step));
+    return first_lane(v);
 }
 
-KERNEL void copy_sample(const samples *from, size_t index, const samples *to, size_t place) {
-    to->keys[place] = from->keys[index];
-    to->ids[place] = from->ids[index];
-    to->surfaces[place] = from->surfaces[index];
+typedef struct sample_hit {
+    float key;
+    uint32_t id, surface;
+} sample_hit;
+
+KERNEL sample_hit hit_at(const samples *list, size_t index) {
+    return (sample_hit){list->keys[index], list->ids[index], list->surfaces[index]};
+}
+
+KERNEL void put_hit(const samples *list, size_t index, sample_hit hit) {
+    list->keys[index] = hit.key;
+    list->ids[index] = hit.id;
+    list->surfaces[index] = hit.surface;
+}
+
+/* As margin_of_win decides. */
+KERNEL bool hit_wins(sample_hit hit, const samples *nearest, size_t place) {
+    const float held = nearest->keys[place];
+    return hit.key > held || (hit.key == held && hit.id < nearest->ids[place]);
 }
 
 /* Appends the masked lanes to a list that has room. */

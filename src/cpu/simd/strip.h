@@ -17,17 +17,6 @@ typedef struct strip {
     face faces[STRIP_VECTORS];
 } strip;
 
-/* For each lane, how many of the masked lanes come before it. */
-KERNEL vint count_before(vmask mask) {
-    const vint own = keep_int(mask, splat_int(1));
-    vint count = own;
-    UNROLLED
-    for (int step = 1; step < LANES; step *= 2)
-        count += bits_of(permute(from_bits(count), (lane_numbers() - step) & (LANES - 1))) &
-                 keep_int(negate(first_lanes(step)), splat_int(-1));
-    return count - own;
-}
-
 /* Repeats the last of a list's count items past its end, if that is within a strip. */
 KERNEL void pad_strip(uint32_t *items, size_t count) {
     if (count <= STRIP)

@@ -21,11 +21,9 @@ typedef struct pixel_box {
  * from a pixel's corner. */
 KERNEL pixel_box pixels_under(const launch *job, const screen_triangle *t, int32_t low_x,
                               int32_t low_y, int32_t high_x, int32_t high_y) {
-    return (pixel_box){
-        maximum_int((least_of(t->x) - high_x + (SUBPIXELS - 1)) >> SUBPIXEL_BITS, 0),
-        maximum_int((least_of(t->y) - high_y + (SUBPIXELS - 1)) >> SUBPIXEL_BITS, job->top),
-        minimum_int((most_of(t->x) - low_x) >> SUBPIXEL_BITS, job->width - 1),
-        minimum_int((most_of(t->y) - low_y) >> SUBPIXEL_BITS, job->top + job->rows - 1)};
+    const pixel_range x = pixels_spanned(t->x, low_x, high_x, 0, job->width - 1),
+                      y = pixels_spanned(t->y, low_y, high_y, job->top, job->top + job->rows - 1);
+    return (pixel_box){round_to_int(x.first), round_to_int(y.first), last_pixel(x), last_pixel(y)};
 }
 
 KERNEL pixel_box bounds_of(const launch *job, const screen_triangle *t) {
@@ -81,51 +79,43 @@ KERNEL void add_hit(const launch *job, const queued_triangle *t, int32_t x, int3
 }
 
 typedef struct raster {
-    edge edges[3];
+    whole_edge edges[3];
     depth_plane depth;
 } raster;
 
 KERNEL raster raster_of(const screen_triangle *t) {
     const float size = signed_area(t);
-    return (raster){{edge_of(t, 0, size), edge_of(t, 1, size), edge_of(t, 2, size)},
+    return (raster){{in_integers(edge_of(t, 0, size)), in_integers(edge_of(t, 1, size)),
+                     in_integers(edge_of(t, 2, size))},
                     depth_plane_of(t, size)};
-}
-
-/* As edge_at, for a triangle of any size. This far off, it has one sign throughout a piece. */
-KERNEL int32_t long_edge_at(const screen_triangle *t, int k, const edge *e, int32_t x, int32_t y) {
-    const int64_t far = (int64_t)1 << 30;
-    const int64_t sum =
-        ((int64_t)e->a * (x - t->x[k]) + (int64_t)e->b * (y - t->y[k]) + e->bias) >> SUBPIXEL_BITS;
-    if (sum < -far)
-        return (int32_t)-far;
-    return (int32_t)(sum < far ? sum : far);
 }
 
 /* One sample of every few pixels of an area, which lies within a piece. */
 KERNEL void fill_sample(const launch *job, const queued_triangle *t, const raster *set,
                         pixel_box pixels, int sample, int32_t step_x, int32_t step_y,
                         bool is_small) {
-    const screen_triangle *screen = &t->screen;
+    const int32_t corner_x = set->edges[0].x, corner_y = set->edges[0].y;
     const int32_t sample_x = job->sample_x[sample], sample_y = job->sample_y[sample];
     const int32_t left = pixels.x0 * SUBPIXELS + sample_x, top = pixels.y0 * SUBPIXELS + sample_y;
     int32_t row[3], best = 0;
     UNROLLED
     for (int k = 0; k < 3; k++) {
-        const edge *e = &set->edges[k];
-        row[k] =
-            is_small ? edge_at(screen, k, e, left, top) : long_edge_at(screen, k, e, left, top);
+        const whole_edge *e = &set->edges[k];
+        row[k] = is_small ? edge_at(e, left, top)
+                          : long_edge_at(e->a, e->b, e->bias, left - e->x, top - e->y);
         best |= row[k] + maximum_int(e->a, 0) * (pixels.x1 - pixels.x0) +
                 maximum_int(e->b, 0) * (pixels.y1 - pixels.y0);
     }
     if (!is_small && best < 0)
         return;
+    const float sample_key = depth_of_sample(&set->depth, sample_x, sample_y);
     for (int32_t y = pixels.y0; y <= pixels.y1; y += step_y) {
         int32_t sums[3] = {row[0], row[1], row[2]};
         for (int32_t x = pixels.x0; x <= pixels.x1; x += step_x) {
             if ((sums[0] | sums[1] | sums[2]) >= 0)
                 add_hit(job, t, x, y, sample,
-                        depth_at(&set->depth, (float)(x * SUBPIXELS + sample_x - screen->x[0]),
-                                 (float)(y * SUBPIXELS + sample_y - screen->y[0])));
+                        sample_key + depth_change(&set->depth, (float)(x * SUBPIXELS - corner_x),
+                                                  (float)(y * SUBPIXELS - corner_y)));
             UNROLLED
             for (int k = 0; k < 3; k++)
                 sums[k] += set->edges[k].a * step_x;

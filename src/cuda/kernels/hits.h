@@ -48,7 +48,7 @@ KERNEL void find_point(const source *from, shading_needs needs, bool lit, vvec2 
     *read = (face){0}; /* GCC cannot tell that only what needs asks for is used */
 #endif
     read_face(&from->what, needs, lit, &from->primitive, read);
-    locate(&from->what, needs, read, 0, place, at);
+    locate(&from->what, needs, read, 0, ray_through(from->what.view, place), at);
 }
 
 #endif

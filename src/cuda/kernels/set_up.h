@@ -39,13 +39,14 @@ KERNEL void fill_alone(const launch *job, const queued_triangle *t, pixel_box bo
 KERNEL void draw_in_bounds(const launch *job, queued_triangle t, const vvec4 corners[3],
                            bool culled) {
     const view_constants *view = &job->views[t.view].constants;
-    t.screen = snap(corners, view->width * (SUBPIXELS / 2), view->height * (SUBPIXELS / 2));
+    t.screen = snap(corners, (float)view->width * (SUBPIXELS / 2.0F),
+                    (float)view->height * (SUBPIXELS / 2.0F));
     const pixel_box bounds = bounds_of(job, &t.screen);
     const float size = signed_area(&t.screen);
     if (bounds.x1 < bounds.x0 || bounds.y1 < bounds.y0 || !((culled ? size : absolute(size)) > 0))
         return;
-    const int32_t span = maximum_int(most_of(t.screen.x) - least_of(t.screen.x),
-                                     most_of(t.screen.y) - least_of(t.screen.y));
+    const float span = maximum(most_of(t.screen.x) - least_of(t.screen.x),
+                               most_of(t.screen.y) - least_of(t.screen.y));
     const int32_t pixels = (bounds.x1 - bounds.x0 + 1) * (bounds.y1 - bounds.y0 + 1);
     if (span < (PIECE - 1) * SUBPIXELS && pixels * job->samples <= SMALL_SAMPLES) {
         fill_small(job, &t);

@@ -33,11 +33,11 @@ KERNEL vvec4 shade_point(const source *from, vvec2 place, repertoire can) {
     shading state = {0};
     find_point(from, needs, true, place, &read, &at);
     begin_shading(what, needs, &at, &state);
-    if (awaits_lights(material, needs)) {
-        face_the_lights(lighting, &state);
-        for (size_t i = 0; i < lighting->light_count; i++)
-            add_light(&state.sum, ON_BOUNDARY(&lighting->lights[i]), material, &state.at,
-                      needs.maps ? state.finish.shininess : material->shininess);
+    if (awaits_lights(needs)) {
+        face_the_lights(what, needs, at.sight, &state);
+        for (size_t i = 0; !material->unlit && i < lighting->light_count; i++)
+            add_light(&state.sum, ON_BOUNDARY(&lighting->lights[i]), &material->gloss, &state.at,
+                      needs.maps ? state.finish.shininess : material->gloss.shininess);
     }
     return finish_shading(material, needs, &state);
 }
