@@ -64,7 +64,6 @@ static phong_material as_written(const mtl_material *stated) {
 
 static void follow_exporters(const mtl_material *stated, phong_material *material,
                              bool *has_color) {
-
     const float scale = imported_specular_scale(material->shininess);
     material->specular.r *= scale;
     material->specular.g *= scale;

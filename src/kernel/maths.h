@@ -56,6 +56,13 @@ KERNEL vvec3 choose3(vmask mask, vvec3 yes, vvec3 no) {
     return (vvec3){choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};
 }
 
+KERNEL vvec3 minimum3(vvec3 a, vvec3 b) {
+    return (vvec3){minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z)};
+}
+KERNEL vvec3 maximum3(vvec3 a, vvec3 b) {
+    return (vvec3){maximum(a.x, b.x), maximum(a.y, b.y), maximum(a.z, b.z)};
+}
+
 KERNEL vvec3 saturate3(vvec3 a) { return (vvec3){saturate(a.x), saturate(a.y), saturate(a.z)}; }
 KERNEL vfloat dot(vvec3 a, vvec3 b) { return mad(a.x, b.x, mad(a.y, b.y, a.z * b.z)); }
 KERNEL vfloat length_squared(vvec3 a) {

@@ -1,7 +1,8 @@
 /* Meshes from the caller's arrays. */
-#include "scene/draft.h"
+#include "base/memory.h"
 #include "scene/material.h"
 #include "scene/scene.h"
+#include "scene/source.h"
 
 static phong_status count_corners(const phong_mesh *given, size_t *corners, phong_error *error) {
     const size_t size = given->face_size ? given->face_size : 3;

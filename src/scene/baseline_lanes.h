@@ -20,11 +20,4 @@ KERNEL vvec3 keep3(vmask mask, vvec3 a) {
     return (vvec3){keep(mask, a.x), keep(mask, a.y), keep(mask, a.z)};
 }
 
-KERNEL vvec3 minimum3(vvec3 a, vvec3 b) {
-    return (vvec3){minimum(a.x, b.x), minimum(a.y, b.y), minimum(a.z, b.z)};
-}
-KERNEL vvec3 maximum3(vvec3 a, vvec3 b) {
-    return (vvec3){maximum(a.x, b.x), maximum(a.y, b.y), maximum(a.z, b.z)};
-}
-
 #endif

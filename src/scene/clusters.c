@@ -2,6 +2,7 @@
 #include "scene/baseline_lanes.h"
 
 #include "scene/curve.h"
+#include "scene/surfaces.h"
 
 typedef struct cluster_job {
     mesh *mesh;

@@ -5,6 +5,21 @@
 
 #include "scene/draft.h"
 
+static inline uint32_t previous_vertex(const uint32_t *vertices, uint32_t size, uint32_t at) {
+    return vertices[at > 0 ? at - 1 : size - 1];
+}
+
+/* The next that is another, round a face that has some area. */
+static inline uint32_t next_vertex(const uint32_t *vertices, uint32_t size, uint32_t at) {
+    if (size == 3)
+        return vertices[at < 2 ? at + 1 : 0];
+    const uint32_t vertex = vertices[at];
+    do
+        at = at + 1 < size ? at + 1 : 0;
+    while (vertices[at] == vertex);
+    return vertices[at];
+}
+
 /* Both times the lengths of the corner's two sides. Both are 0 where it does not count. */
 typedef struct corner_angle {
     float sine, cosine;

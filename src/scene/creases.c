@@ -1,6 +1,6 @@
-#include "scene/creases.h"
-
+/* The normals at vertices that a crease or a smoothing group may split. */
 #include "scene/corner_weights.h"
+#include "scene/smoothing.h"
 
 enum {
     VERTEX_GRAIN = GRAIN / 2,
@@ -9,7 +9,7 @@ enum {
 
 typedef struct crease_job {
     const smoothing *state;
-    const uint32_t *corners;
+
     uint32_t *corner_faces; /* NULL if all faces have one size */
     uint32_t *last_corner;  /* of each rough vertex, or NO_INDEX */
     uint32_t *links;        /* for each corner: the one before at its vertex, and then its normal */
@@ -25,21 +25,24 @@ typedef struct crease_task {
     size_t next_added, past_added;
 } crease_task;
 
-/* Its weight is only that of its area so far. */
-static inline void fill_wedge(const draft *work, face_list faces, uint32_t face, uint32_t corner,
-                              wedge *fresh, corner_angle *angle) {
+/* Its weight is only that of its area so far. Gives its angle. */
+static inline corner_angle fill_wedge(const crease_job *job, face_list faces, uint32_t corner,
+                                      wedge *fresh) {
+    const draft *work = job->state->work;
+    const uint32_t face = faces.starts ? job->corner_faces[corner] : corner / faces.size;
     const uint32_t first = first_corner(faces, face), size = size_of_face(faces, face);
     const uint32_t *vertices = faces.vertices + first, at = corner - first;
     const face_plane *plane = &work->planes[face];
     const bool counts = plane->area > 0 && previous_vertex(vertices, size, at) != vertices[at];
-    *angle = counts ? angle_at(draft_attribute(work, POSITIONS)->values, vertices, size, at, plane)
-                    : (corner_angle){0};
+
     memcpy(fresh->normal, plane->normal, sizeof fresh->normal);
     fresh->weight = counts ? area_weight(work->source->smoothing.normals, plane->area) : 0;
     fresh->previous = counts ? previous_vertex(vertices, size, at) : vertices[at];
     fresh->next = counts ? next_vertex(vertices, size, at) : vertices[at];
     fresh->corner = corner;
     fresh->group = smoothing_group(work, face);
+    return counts ? angle_at(draft_attribute(work, POSITIONS)->values, vertices, size, at, plane)
+                  : (corner_angle){0};
 }
 
 /* Gives the number of wedges at a vertex, or as many as there is memory for. */
@@ -55,13 +58,11 @@ static size_t list_wedges(crease_task *task, size_t vertex) {
         }
         size_t fresh = 0;
         for (; at != NO_INDEX && fresh < ANGLE_BATCH; at = job->links[at], fresh++) {
-            corner_angle angle;
-            if (!faces.starts && faces.size == 3) /* which needs no division, and has no loops */
-                fill_wedge(work, (face_list){faces.vertices, NULL, 3}, at / 3, at,
-                           &task->wedges[count + fresh], &angle);
-            else
-                fill_wedge(work, faces, faces.starts ? job->corner_faces[at] : at / faces.size, at,
-                           &task->wedges[count + fresh], &angle);
+            wedge *next = &task->wedges[count + fresh];
+            const corner_angle angle =
+                !faces.starts && faces.size == 3 /* which needs no division */
+                    ? fill_wedge(job, (face_list){faces.vertices, NULL, 3}, at, next)
+                    : fill_wedge(job, faces, at, next);
             task->angles.sines[fresh] = angle.sine;
             task->angles.cosines[fresh] = angle.cosine;
         }
@@ -136,10 +137,11 @@ static void split_vertices(void *context, size_t begin, size_t end) {
 /* The corners of other vertices get their normals at once. Gives the number that do not. */
 static size_t link_rough_corners(const crease_job *job) {
     const draft *work = job->state->work;
+    const uint32_t *vertices = faces_of(work).vertices;
     size_t linked = 0;
     memset(job->last_corner, 0xff, work->mesh->position_count * sizeof(uint32_t));
     for (size_t corner = 0; corner < work->corner_count; corner++) {
-        const uint32_t vertex = job->corners[corner];
+        const uint32_t vertex = vertices[corner];
         job->links[corner] = (uint32_t)job->state->first_normal + vertex;
         if (LOAD(job->state->rough[vertex])) {
             job->links[corner] = job->last_corner[vertex];
@@ -159,7 +161,7 @@ uint32_t *ph_split_at_creases(smoothing *state) {
     const size_t vertices = work->mesh->position_count;
     crease_job job = {
         .state = state,
-        .corners = draft_attribute(work, POSITIONS)->indices,
+
         .corner_faces =
             work->source->face_starts ? ph_alloc(work->corner_count, sizeof(uint32_t)) : NULL,
         .last_corner = ph_alloc(vertices, sizeof(uint32_t)),

@@ -1,11 +1,13 @@
 #include "scene/curve.h"
 
 #include "scene/baseline_lanes.h"
+#include "scene/radix.h"
 
 enum {
     AXIS_BITS = 10,
     PLACE_BITS = 3 * AXIS_BITS,
-    MAX_DIGIT_BITS = 12,
+    MAX_BUCKET_BITS = 12,
+    BUCKET_ITEMS = 256, /* if there are buckets enough */
     MAX_SHARES = 16,
     UNSORTED_CELL = CLUSTER_SIZE / 2 /* items; no cluster ends within so small a cell */
 };
@@ -117,46 +119,6 @@ static void make_items(void *context, size_t begin, size_t end) {
     }
 }
 
-static int bits_in(size_t number) { return 64 - __builtin_clzll(number | 1); }
-
-/* Three bits cut a surface into about four cells. */
-static int digit_bits(size_t count, size_t per_cell) {
-    return MIN(3 * bits_in(count / per_cell) / 2, MAX_DIGIT_BITS);
-}
-
-/* Sorts into to, stably, by some bits from the 32nd up, until no more than unsorted items have the
- * leading ones in common. It overwrites from. */
-/* NOLINTNEXTLINE(misc-no-recursion): each level takes three bits or more of thirty */
-static void radix_sort(curve_item *from, curve_item *to, size_t count, int bits, size_t unsorted) {
-    if (count <= unsorted || bits == 0) {
-        memcpy(to, from, count * sizeof *to);
-        return;
-    }
-    const int width = MIN(MAX(digit_bits(count, unsorted / 3 + 1), 3), MIN(bits, 11)),
-              shift = 32 + bits - width;
-    const uint32_t mask = (1U << width) - 1;
-    uint32_t starts[1 << 11], sizes_or = 0;
-    memset(starts, 0, (mask + 1) * sizeof *starts);
-    for (size_t i = 0; i < count; i++)
-        starts[from[i] >> shift & mask]++;
-    for (uint32_t digit = 0, total = 0; digit <= mask; digit++) {
-        const uint32_t size = starts[digit];
-        starts[digit] = total;
-        total += size;
-        sizes_or |= size;
-    }
-    for (size_t i = 0; i < count; i++)
-        to[starts[from[i] >> shift & mask]++] = from[i];
-    for (uint32_t digit = 0, first = 0; sizes_or > unsorted && digit <= mask;
-         first = starts[digit++]) {
-        const size_t size = starts[digit] - first;
-        if (size > unsorted && bits > width) {
-            radix_sort(to + first, from + first, size, bits - width, unsorted);
-            memcpy(to + first, from + first, size * sizeof *to);
-        }
-    }
-}
-
 static bool are_twins(const geometry *shape, size_t first, size_t second) {
     const uint32_t *indices = shape->attributes[POSITIONS].indices;
     const outline a = outline_of(indices, shape->partners, first),
@@ -207,8 +169,8 @@ static void sort_buckets(void *context, size_t begin, size_t end) {
     const uint32_t *ends = starts_of_share(job, job->share_count - 1);
     const size_t start = begin > 0 ? ends[begin - 1] : 0, count = ends[end - 1] - start;
     for (size_t bucket = begin, first = start; bucket < end; first = ends[bucket++])
-        radix_sort(job->spare + first, job->items + first, ends[bucket] - first,
-                   PLACE_BITS - job->bucket_bits, UNSORTED_CELL);
+        ph_radix_sort(job->spare + first, job->items + first, ends[bucket] - first,
+                      PLACE_BITS - job->bucket_bits, UNSORTED_CELL);
     curve_item *items = job->items + start;
     if (count > 1 && job->mesh->drawn[TRIANGLES] > 0)
         mark_twins(job, items, count);
@@ -242,7 +204,7 @@ static void group_by_style(const curve_job *job, size_t count) {
         all_styles |= style;
         keys[i] = (curve_item)style << 32 | i;
     }
-    radix_sort(keys, order, count, bits_in(all_styles), 1);
+    ph_radix_sort(keys, order, count, bits_in(all_styles), 1);
     for (size_t i = 0; i < count; i++)
         order[i] = job->items[(uint32_t)order[i]];
     memcpy(job->items, order, count * sizeof *order);
@@ -255,7 +217,7 @@ curve_item *ph_sort_along_curve(draft *work, size_t *count) {
                      ph_alloc(primitives, sizeof(curve_item)),
                      ph_draft_scratch(work, 2 * primitives, sizeof(curve_item)),
                      bits_in(primitives),
-                     digit_bits(primitives, 256),
+                     MIN(bits_for_cells(primitives / BUCKET_ITEMS), MAX_BUCKET_BITS),
                      MAX(primitives / MIN(2 * threads, MAX_SHARES) + 1, GRAIN)};
     job.share_count = primitives / job.share + 1;
     job.starts = ph_alloc_zeroed(job.share_count << job.bucket_bits, sizeof *job.starts);

@@ -3,7 +3,7 @@
  * Each thread takes a range of the vertices and adds up their faces in the file's order, so the
  * sums round alike on any number of threads. */
 #include "scene/corner_weights.h"
-#include "scene/creases.h"
+#include "scene/smoothing.h"
 
 enum {
 
@@ -106,7 +106,7 @@ static void find_share(void *context, size_t begin, size_t end) {
     const smoothing *state = context;
     const draft *work = state->work;
     const face_list faces = faces_of(work);
-    const vertex_share share = {(uint32_t)begin, (uint32_t)(end - begin), own_normals(state),
+    const vertex_share share = {(uint32_t)begin, (uint32_t)(end - begin), computed_normals(state),
                                 work->source->smoothing.normals};
     corner_batch batch = {0};
     memset(share.sums + 3 * begin, 0, share.count * sizeof(float[3]));

@@ -1,6 +1,6 @@
 /* The normal of each face, and which of a file's vertex normals to keep. */
 #include "scene/baseline_lanes.h"
-#include "scene/draft.h"
+#include "scene/smoothing.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * Nearly everywhere the normal is simply their weighted mean. Only where some polygon is far from
  * that does a vertex need a closer look, so a mesh with no crease has no indices for its normals.
  */
-#include "scene/creases.h"
+#include "scene/smoothing.h"
 
 typedef struct mean_job {
     smoothing *state;
@@ -24,7 +24,7 @@ static void mark_rough(void *context, size_t begin, size_t end) {
     const smoothing state = *job->state;
     const face_list faces = faces_of(state.work);
     const face_plane *planes = state.work->planes;
-    const float *normals = own_normals(&state), half_cosine = state.crease.half_cosine;
+    const float *normals = computed_normals(&state), half_cosine = state.crease.half_cosine;
     const uint32_t *groups = job->groups;
     bool any_rough = false;
     for (size_t face = begin; face < end; face++) {
@@ -55,7 +55,7 @@ static void copy_planes(void *context, size_t begin, size_t end) {
     const facet_job job = *(const facet_job *)context;
     const draft *work = job.state->work;
     const face_list faces = faces_of(work);
-    float *normals = own_normals(job.state);
+    float *normals = computed_normals(job.state);
     for (size_t face = begin, corner = first_corner(faces, begin); face < end; face++) {
         fstore(plane_normal(&work->planes[face]), normals + 3 * face);
         for (const size_t past = first_corner(faces, face + 1); corner < past; corner++)

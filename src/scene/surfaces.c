@@ -1,10 +1,8 @@
-/* Labels the smooth surfaces of a mesh, within which the samples of a pixel may share a shading.
- *
- * A vertex is sharp if its corners differ in any attribute or in their material. A triangle that
+/* A vertex is sharp if its corners differ in any attribute or in their material. A triangle that
  * touches one is a surface by itself, so that no surface can reach round the end of a crease. */
-#include "scene/draft.h"
+#include "scene/surfaces.h"
 
-static const uint32_t SHARP = UINT32_MAX, SCRAMBLE = 0x9e3779b1U;
+static const uint32_t SHARP = UINT32_MAX, SHARED_LABEL = 0x80000000U, SCRAMBLE = 0x9e3779b1U;
 
 typedef struct surface_job {
     const mesh *mesh;
@@ -138,7 +136,7 @@ static void label_primitives(void *context, size_t begin, size_t end) {
         if (colors.values)
             label =
                 label_by_color(label, colors.values + 4 * (size_t)colors.indices[3 * primitive]);
-        job.labels[primitive] = label | LABEL_BIT;
+        job.labels[primitive] = label | SHARED_LABEL;
     }
 }
 

@@ -1,5 +1,6 @@
 /* Gives equal positions one index, so that polygons meet across seams and in triangle soups. */
 #include "scene/draft.h"
+#include "scene/radix.h"
 #include "scene/xyz_hash.h"
 
 enum {
@@ -91,7 +92,7 @@ static void find_repeats(void *context, size_t share, int thread) {
     weld_job *job = context;
     (void)thread;
     position_table table = {job->positions, job->slots, slots_for(job->share_sizes[share]),
-                            64 - __builtin_clzll(job->count | 1)};
+                            bits_in(job->count)};
     for (size_t before = 0; before < share; before++)
         table.slots += slots_for(job->share_sizes[before]);
     memset(table.slots, 0, table.size * sizeof *table.slots);
