@@ -62,10 +62,11 @@ KERNEL vint label_by_normal(vint labels, vvec3 normal) {
     return labels ^ (labels >> 31 & (x << 10 | y << 5 | z) & 0x7fff);
 }
 
-static void list_primitives(const cluster_job *job, const cluster *group, padded_columns *columns) {
+static void list_primitives(const cluster_job *job, const cluster *group, size_t padded,
+                            padded_columns *columns) {
     const uint32_t *indices = job->mesh->geometry.attributes[POSITIONS].indices;
     const curve_item *items = job->items + group->first;
-    for (size_t i = 0, count = group->count; i < (count + LANES - 1) / LANES * LANES; i++) {
+    for (size_t i = 0, count = group->count; i < padded; i++) {
         const curve_item item = items[MIN(i, count - 1)];
         const uint32_t *at = indices + 3 * (size_t)(uint32_t)item;
         for (size_t k = 0; k < 3; k++)
@@ -125,7 +126,7 @@ static void fill_cluster(const cluster_job *job, cluster *group) {
     const float *positions = job->mesh->geometry.attributes[POSITIONS].values;
     const size_t vectors = (group->count + LANES - 1) / LANES;
     padded_columns columns;
-    list_primitives(job, group, &columns);
+    list_primitives(job, group, vectors * LANES, &columns);
     if (job->mesh->parts[group->part].kind == TRIANGLES)
         start_at_lowest_corners(&columns, vectors * LANES);
     vvec3 normals[CLUSTER_SIZE / LANES], low = grey(splat(HUGE_VALF)),

@@ -5,14 +5,17 @@
 
 #include "scene/draft.h"
 
+/* Round a triangle, where a branch would be guessed wrong. */
+static const uint8_t NEXT_OF_THREE[] = {1, 2, 0, 1};
+
 static inline uint32_t previous_vertex(const uint32_t *vertices, uint32_t size, uint32_t at) {
-    return vertices[at > 0 ? at - 1 : size - 1];
+    return vertices[size == 3 ? NEXT_OF_THREE[at + 1] : (at > 0 ? at : size) - 1];
 }
 
 /* The next that is another, round a face that has some area. */
 static inline uint32_t next_vertex(const uint32_t *vertices, uint32_t size, uint32_t at) {
     if (size == 3)
-        return vertices[at < 2 ? at + 1 : 0];
+        return vertices[NEXT_OF_THREE[at]];
     const uint32_t vertex = vertices[at];
     do
         at = at + 1 < size ? at + 1 : 0;

@@ -78,22 +78,29 @@ static void find_sheets(wedge *wedges, size_t count) {
     }
 }
 
-/* Where no edge tells how two polygons are wound, the way their normals point does. */
-KERNEL vvec3 mean_within_crease(vvec3 own, vint side, const wedge *others, size_t count,
-                                crease_test crease) {
+/* Where no edge tells how two polygons are wound, the way their normals point does. The sign bit is
+ * set where the other is wound against the own. */
+KERNEL vfloat winding_of(vint own_side, int32_t other_side, vfloat cosine) {
+    const vint apart = own_side ^ other_side;
+    return keep(equal_int(apart, splat_int(1)) |
+                    (less_int(splat_int(1), apart) & less(cosine, splat(0))),
+                splat(-1));
+}
+
+/* Of the others that are within the crease. Lowers lowest to the least cosine with any. */
+KERNEL vvec3 mean_near(vvec3 own, const vint *side, const wedge *others, size_t count,
+                       crease_test crease, vfloat *lowest) {
     vvec3 sum = {0};
     vfloat total = splat(0);
     for (const wedge *other = others; other < others + count; other++) {
         const vvec3 normal = splat3(other->normal);
         const vfloat cosine = dot(own, normal);
-        const vint apart = side ^ other->side;
-        const vmask opposed = equal_int(apart, splat_int(1)) |
-                              (less_int(splat_int(1), apart) & less(cosine, splat(0)));
-        const vfloat sign = keep(opposed, splat(-1));
+        const vfloat sign = side ? winding_of(*side, other->side, cosine) : splat(0);
         const vfloat weight = keep(negate(less(with_sign_of(cosine, sign), splat(crease.cosine))),
                                    splat(other->weight));
         sum = add(sum, scale(normal, with_sign_of(weight, sign)));
         total += weight;
+        *lowest = minimum(*lowest, cosine);
     }
     sum = scale(sum, 1 / (total + 1e-30F));
     const vfloat length = square_root(dot(sum, sum));
@@ -102,22 +109,27 @@ KERNEL vvec3 mean_within_crease(vvec3 own, vint side, const wedge *others, size_
     return add(keep3(is_clear, mean), keep3(negate(is_clear), own));
 }
 
-static void smooth_with(wedge *wedges, size_t count, const wedge *others, size_t other_count,
-                        crease_test crease) {
+/* Without by_sides, it takes all to be wound alike. Says whether some pair would be within the
+ * crease if one were turned over. */
+KERNEL bool smooth_with(wedge *wedges, size_t count, const wedge *others, size_t other_count,
+                        crease_test crease, bool by_sides) {
+    vfloat lowest = splat(1);
     for (size_t first = 0; first < count; first += LANES) {
         wedge *own[LANES];
-        const float *normals[LANES], *sides[LANES];
+        const float *normals[LANES];
+        int32_t sides[LANES];
         for (size_t lane = 0; lane < LANES; lane++) {
             own[lane] = &wedges[MIN(first + lane, count - 1)];
             normals[lane] = (const float *)own[lane];
-            sides[lane] = (const float *)((const char *)own[lane] + offsetof(wedge, side));
+            sides[lane] = by_sides ? own[lane]->side : 0;
         }
-        const vvec3 means =
-            mean_within_crease(xyz(load_records(normals)), bits_of(load_records(sides).x), others,
-                               other_count, crease);
+        const vint side = load_int(sides);
+        const vvec3 means = mean_near(xyz(load_records(normals)), by_sides ? &side : NULL, others,
+                                      other_count, crease, &lowest);
         for (size_t lane = 0; lane < LANES; lane++)
             fstore(in_lane(means, lane), own[lane]->smoothed);
     }
+    return any(less(lowest, splat(0)) & negate(less(-lowest, splat(crease.cosine))));
 }
 
 static size_t cell_of(const float normal[3]) {
@@ -132,11 +144,16 @@ static size_t cell_of(const float normal[3]) {
     return cell;
 }
 
+static uint64_t scrambled(uint32_t vertex) {
+    const uint64_t product = vertex * 0x9e3779b97f4a7c15U;
+    return product ^ product >> 29;
+}
+
 /* In a closed fan that is wound one way, each neighbour comes once before and once after. */
 static bool is_wound_one_way(const wedge *wedges, size_t count) {
     uint64_t balance = 0;
     for (const wedge *each = wedges; each < wedges + count; each++)
-        balance += (uint64_t)each->next * each->next - (uint64_t)each->previous * each->previous;
+        balance += scrambled(each->next) - scrambled(each->previous);
     return balance == 0;
 }
 
@@ -155,7 +172,7 @@ static void smooth_by_cells(wedge *wedges, size_t count, crease_test crease) {
             cells[used] = (wedge){.weight = (float)dlength(sums[cell])};
             dvec3_store(dnormalize(sums[cell]), cells[used++].normal);
         }
-    smooth_with(wedges, count, cells, used, crease);
+    (void)smooth_with(wedges, count, cells, used, crease, true);
 }
 
 /* Among no more than EXACT_LIMIT. */
@@ -174,9 +191,10 @@ static void find_repeats(wedge *wedges, size_t count) {
 void ph_smooth_fan(wedge *wedges, size_t count, crease_test crease) {
     if (count > EXACT_LIMIT) {
         smooth_by_cells(wedges, count, crease);
-    } else {
-        find_sheets(wedges, count);
-        smooth_with(wedges, count, wedges, count, crease);
+    } else if (!is_wound_one_way(wedges, count) ||
+               smooth_with(wedges, count, wedges, count, crease, false)) {
+        find_sheets(wedges, count); /* which otherwise would change nothing */
+        (void)smooth_with(wedges, count, wedges, count, crease, true);
     }
     for (size_t first = 0; first < count; first += EXACT_LIMIT)
         find_repeats(wedges + first, MIN(count - first, EXACT_LIMIT));

@@ -34,8 +34,10 @@ static double box_bound(const local_gauge *along, dvec3 stored_centre, dvec3 sto
                                half));
 }
 
+/* Less the margin that its box was given for rounding. With that, every cluster that touches a flat
+ * side of the model would need a look. */
 static double cluster_bound(const local_gauge *along, const cluster *group) {
-    return box_bound(along, dvec3_from(group->centre), dvec3_from(group->half));
+    return box_bound(along, dvec3_from(group->centre), dscale(dvec3_from(group->half), 1 - 1.5e-6));
 }
 
 static double block_bound(const local_gauge *along, dbox box) {
