@@ -49,7 +49,7 @@ static inline const char *parse_plain(const char *at, double *value) {
     ptrdiff_t count = at - first, exponent = 0;
     if (*at == '.' || (*at == ',' && is_digit(at[1]))) {
         first = at + 1;
-        at = take_digits(first, &digits);
+        at = take_many_digits(first, &digits);
         exponent = first - at;
         count -= exponent;
     }

@@ -53,7 +53,7 @@ static inline const char *take_index(const char *at, int64_t *index) {
     const bool negative = *at == '-';
     const char *first = negative || *at == '+' ? at + 1 : at;
     uint64_t size = 0;
-    const char *end = take_digits(first, &size);
+    const char *end = take_many_digits(first, &size);
     *index = 0;
     if (end == first || end - first > MAX_INDEX_DIGITS)
         return at;
