@@ -9,6 +9,7 @@
 #include <spng.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     SIGNATURE_BYTES = 8,
@@ -138,7 +139,7 @@ static void fill_piece(png_stream *stream, piece *fresh) {
 
 /* Fills a piece unless there are that many, or the other thread is filling one. */
 static void inflate_up_to(png_stream *stream, size_t count) {
-    if (stream->filled >= count || atomic_exchange(&stream->is_inflating, true)) {
+    if (atomic_exchange(&stream->is_inflating, true)) {
         (void)sched_yield();
         return;
     }
@@ -150,8 +151,13 @@ static void inflate_up_to(png_stream *stream, size_t count) {
 }
 
 void ph_png_stream_run_ahead(png_stream *stream) {
-    while (!stream->is_stopped)
-        inflate_up_to(stream, stream->released + PIECES);
+    const struct timespec rest = {.tv_nsec = 20000}; /* less than the reader needs for a piece */
+    while (!stream->is_stopped) {
+        if (stream->filled < stream->released + PIECES)
+            inflate_up_to(stream, stream->released + PIECES);
+        else
+            (void)nanosleep(&rest, NULL);
+    }
 }
 
 void ph_png_stream_stop(png_stream *stream) { stream->is_stopped = true; }

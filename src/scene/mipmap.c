@@ -4,46 +4,49 @@
 #include "base/gamma.h"
 #include "base/memory.h"
 #include "scene/builder.h"
+#include "scene/heights.h"
 #include "scene/texture.h"
 
 #include <string.h>
 
-enum { TEXELS_PER_TASK = 1 << 14 };
-
-/* Light is in fixed point, and its first digits choose a step. */
-enum { LIGHT_BITS = 30, STEP_BITS = 18, STEPS = 1 << (LIGHT_BITS - STEP_BITS), STEEP = 0 };
+/* Light is in fixed point, fine enough for the dark end of a high gamma. Its top half is enough
+ * elsewhere, and the first digits of that choose a step. */
+enum { LIGHT_BITS = 62, STEP_BITS = 18, STEPS = 1 << (LIGHT_BITS - 32 - STEP_BITS), STEEP = 0 };
 
 /* Between bytes and light. */
 typedef struct tables {
-    uint32_t quarters[256]; /* of each byte's light */
-    uint32_t limits[256];   /* the light at which each byte gives way to the next */
-    /* Added to a light of its step, each gives the byte, above STEP_BITS. It is STEEP if the
-     * step holds several limits, as none does under sRGB. */
+    float light[256];
+    uint64_t quarters[256]; /* of each byte's light */
+    uint64_t limits[256];   /* the light at which each byte gives way to the next */
+    /* Added to the top half of a light in its step, each gives the byte, above STEP_BITS. It is
+     * STEEP if the step holds several limits, as none does under sRGB. */
     uint32_t steps[STEPS + 1];
 } tables;
 
 static void fill_tables(tables *lookup, float gamma) {
-    const double white = 1 << LIGHT_BITS;
+    const double white = ldexp(1, LIGHT_BITS);
     for (int byte = 0; byte < 256; byte++) {
-        lookup->quarters[byte] = (uint32_t)(white / 4 * gamma_decode(byte / 255.0, gamma) + 0.5);
+        const double light = white * gamma_decode(byte / 255.0, gamma);
+        lookup->light[byte] = (float)light;
+        lookup->quarters[byte] = (uint64_t)(light / 4);
         lookup->limits[byte] =
-            byte < 255 ? (uint32_t)(white * gamma_decode((byte + 0.499) / 255, gamma)) + 1
-                       : UINT32_MAX;
+            byte < 255 ? (uint64_t)(white * gamma_decode((byte + 0.499) / 255, gamma)) + 1
+                       : UINT64_MAX;
     }
     for (uint32_t step = 0, byte = 0; step <= STEPS; step++) {
         const uint32_t start = step << STEP_BITS, end = start + (1U << STEP_BITS);
-        while (lookup->limits[byte] <= start)
+        while (lookup->limits[byte] <= (uint64_t)start << 32)
             byte++;
-        const uint32_t limit = MIN(lookup->limits[byte], end);
-        const bool is_steep = limit < end && lookup->limits[byte + 1] < end;
+        const uint32_t limit = MIN((uint32_t)(lookup->limits[byte] >> 32), end);
+        const bool is_steep = limit < end && lookup->limits[byte + 1] >> 32 < end;
         lookup->steps[step] = is_steep ? STEEP : ((byte + 1) << STEP_BITS) - limit;
     }
 }
 
-static inline uint32_t byte_of(const tables *lookup, uint32_t light) {
-    const uint32_t step = lookup->steps[light >> STEP_BITS];
+static inline uint32_t byte_of(const tables *lookup, uint64_t light) {
+    const uint32_t top = (uint32_t)(light >> 32), step = lookup->steps[top >> STEP_BITS];
     if (step != STEEP)
-        return (step + light) >> STEP_BITS;
+        return (step + top) >> STEP_BITS;
     uint32_t byte = 0;
     for (uint32_t stride = 128; stride > 0; stride /= 2)
         byte += light >= lookup->limits[byte + stride - 1] ? stride : 0;
@@ -55,45 +58,31 @@ typedef struct level_job {
     mip_level from, to;
     bool weighted;
     bool is_linear; /* a byte is in proportion to its light */
-    float steepest; /* of heights */
 } level_job;
 
 /* Texels 2i, 2i + 1 and, if there is an odd number, 2i + 2 make texel i of the next level. */
-typedef struct taps {
-    int count;
-    float weights[3];
-} taps;
-
-static inline taps taps_at(int32_t size, int32_t i) {
+static inline float4 weights_at(int32_t size, int32_t i) {
     if (size == 1 || size % 2 == 0)
-        return size == 1 ? (taps){1, {1}} : (taps){2, {0.5F, 0.5F}};
+        return (float4){0.5F, 0.5F};
     const int32_t half = size / 2;
-    const float4 shares = (float4){(float)(half - i), (float)half, (float)(i + 1)} / (float)size;
-    return (taps){3, {shares[0], shares[1], shares[2]}};
+    return (float4){(float)(half - i), (float)half, (float)(i + 1)} / (float)size;
 }
 
-static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, taps across,
-                                  taps down) {
-    const uint32_t *quarters = job->lookup->quarters;
-    float4 sum = {0};
-    float alpha = 0;
-    for (int j = 0; j < down.count; j++)
-        for (int i = 0; i < across.count; i++) {
-            const uint32_t texel = job->from.texels[(2 * y + j) * job->from.width + 2 * x + i];
-            const float area = across.weights[i] * down.weights[j];
-            /* Where all are clear, the colours still count a little. */
-            const float weight = job->weighted ? area * ((float)(texel >> 24) + 1e-3F) : area;
-            sum += weight * __builtin_convertvector((int4){(int32_t)quarters[texel & 255],
-                                                           (int32_t)quarters[texel >> 8 & 255],
-                                                           (int32_t)quarters[texel >> 16 & 255], 1},
-                                                    float4);
-            alpha += area * (float)(texel >> 24);
-        }
+/* Its light and alpha, as they are added up. Where all are clear, the colours still count a little.
+ */
+static inline float4 term_of(const level_job *job, uint32_t texel) {
+    const float *light = job->lookup->light, alpha = (float)(texel >> 24);
+    const float4 term = {light[texel & 255], light[texel >> 8 & 255], light[texel >> 16 & 255],
+                         job->weighted ? 1 : alpha};
+    return job->weighted ? term * (alpha + 1e-3F) : term;
+}
+
+static inline uint32_t texel_of(const level_job *job, float4 mean) {
+    uint32_t texel = (uint32_t)(mean[3] + 0.5F) << 24;
     if (job->weighted)
-        sum /= sum[3];
-    uint32_t texel = (uint32_t)(alpha + 0.5F) << 24;
+        mean /= mean[3];
     for (int channel = 0; channel < 3; channel++)
-        texel |= byte_of(job->lookup, (uint32_t)(4 * sum[channel])) << 8 * channel;
+        texel |= byte_of(job->lookup, (uint64_t)(int64_t)mean[channel]) << 8 * channel;
     return texel;
 }
 
@@ -101,10 +90,10 @@ static inline uint32_t mean_texel(const level_job *job, int32_t x, int32_t y, ta
 static inline uint32_t plain_mean(const tables *lookup, const uint32_t *upper,
                                   const uint32_t *lower) {
     const uint8_t *first = (const uint8_t *)upper, *second = (const uint8_t *)lower;
-    const uint32_t *quarters = lookup->quarters;
+    const uint64_t *quarters = lookup->quarters;
     uint32_t texel = (uint32_t)(first[3] + first[7] + second[3] + second[7] + 2) / 4 << 24;
     for (int channel = 0; channel < 3; channel++) {
-        const uint32_t light = quarters[first[channel]] + quarters[first[4 + channel]] +
+        const uint64_t light = quarters[first[channel]] + quarters[first[4 + channel]] +
                                quarters[second[channel]] + quarters[second[4 + channel]];
         texel |= byte_of(lookup, light) << 8 * channel;
     }
@@ -139,28 +128,33 @@ static void shrink_even_row(const level_job *job, int32_t y, uint32_t *row) {
         if (!changes)
             row[x] = upper[0];
         else if (job->weighted && changes >> 24)
-            row[x] = mean_texel(job, x, y, taps_at(2, 0), taps_at(2, 0));
+            row[x] = texel_of(job, 0.25F * (term_of(job, upper[0]) + term_of(job, upper[1]) +
+                                            term_of(job, lower[0]) + term_of(job, lower[1])));
         else
             row[x] = plain_mean(job->lookup, upper, lower);
     }
 }
 
-static inline bool is_uniform(const mip_level *level, int32_t x, int32_t y, int across, int down) {
-    const uint32_t *first = level->texels + (ptrdiff_t)2 * y * level->width + (ptrdiff_t)2 * x;
-    uint32_t changes = 0;
-    for (int j = 0; j < down; j++)
-        for (int i = 0; i < across; i++)
-            changes |= first[j * level->width + i] ^ *first;
-    return !changes;
+static inline float4 column_mean(const level_job *job, const uint32_t *const rows[3], float4 down,
+                                 int32_t x) {
+    x = MIN(x, job->from.width - 1);
+    return down[0] * term_of(job, rows[0][x]) + down[1] * term_of(job, rows[1][x]) +
+           down[2] * term_of(job, rows[2][x]);
 }
 
 static void shrink_odd_row(const level_job *job, int32_t y, uint32_t *row) {
-    const taps down = taps_at(job->from.height, y);
+    const uint32_t *rows[3];
+    for (int32_t j = 0; j < 3; j++)
+        rows[j] =
+            job->from.texels + (ptrdiff_t)MIN(2 * y + j, job->from.height - 1) * job->from.width;
+    const float4 down = weights_at(job->from.height, y);
+    float4 left = column_mean(job, rows, down, 0);
     for (int32_t x = 0; x < job->to.width; x++) {
-        const taps across = taps_at(job->from.width, x);
-        row[x] = is_uniform(&job->from, x, y, across.count, down.count)
-                     ? job->from.texels[2 * y * job->from.width + 2 * x]
-                     : mean_texel(job, x, y, across, down);
+        const float4 across = weights_at(job->from.width, x),
+                     middle = column_mean(job, rows, down, 2 * x + 1),
+                     right = column_mean(job, rows, down, 2 * x + 2);
+        row[x] = texel_of(job, across[0] * left + across[1] * middle + across[2] * right);
+        left = right;
     }
 }
 
@@ -175,63 +169,14 @@ static void shrink_rows(void *context, size_t begin, size_t end) {
     }
 }
 
-static float height_at(const mip_level *level, int32_t x, int32_t y) {
-    const uint32_t texel = level->texels[MAX(MIN(y, level->height - 1), 0) * level->width +
-                                         MAX(MIN(x, level->width - 1), 0)];
-    return (float)((texel & 255) + (texel >> 8 & 255) + (texel >> 16 & 255)) / (3 * 255);
-}
-
-/* The fall in height across two texels, to the right and upward. */
-static float4 fall_at(const mip_level *level, int32_t x, int32_t y) {
-    return (float4){height_at(level, x - 1, y) - height_at(level, x + 1, y),
-                    height_at(level, x, y + 1) - height_at(level, x, y - 1)};
-}
-
-static float steepest_fall(const mip_level *level) {
-    float4 most = {1.0F / 255, 0};
-    for (int32_t y = 0; y < level->height; y++)
-        for (int32_t x = 0; x < level->width; x++)
-            most = fmaximum4(most, fabs4(fall_at(level, x, y)));
-    return fmaxf(most[0], most[1]);
-}
-
-/* The steepest slope takes the whole range of a byte, so that gentle ones survive. */
-static void heights_to_normals(void *context, size_t begin, size_t end) {
-    const level_job *job = context;
-    for (int32_t y = (int32_t)begin; y < (int32_t)end; y++)
-        for (int32_t x = 0; x < job->from.width; x++) {
-            const float4 bytes = fall_at(&job->from, x, y) * (127 / job->steepest) + 128.5F;
-            ((uint32_t *)job->to.texels)[y * job->from.width + x] =
-                (uint32_t)bytes[0] | (uint32_t)bytes[1] << 8 | 0xffff0000;
-        }
-}
-
-/* Exporters often call a normal map a bump map. Its mean is lilac, where that of heights is grey.
- */
-static bool looks_like_normals(const mip_level *level) {
-    const size_t count = (size_t)level->width * (size_t)level->height;
-    int64_t sums[3] = {0}, taken = 0;
-    for (size_t i = 0; i < count; i += count / 4099 + 1, taken++)
-        for (int channel = 0; channel < 3; channel++)
-            sums[channel] += level->texels[i] >> 8 * channel & 255;
-    return sums[2] - MAX(sums[0], sums[1]) > 40 * taken;
-}
-
 static size_t padded_texels(mip_level level) {
     return (size_t)level.width * (size_t)level.height + TEXTURE_PADDING / sizeof(uint32_t);
 }
 
-static void run_rows(pool *workers, pool_range_task *task, level_job *job) {
-    memset((uint32_t *)job->to.texels + (ptrdiff_t)job->to.width * job->to.height, 0,
-           TEXTURE_PADDING);
-    ph_pool_run_ranges(workers, (size_t)job->to.height,
-                       TEXELS_PER_TASK / ((size_t)job->to.width + 1) + 1, task, job);
-}
-
 built_mipmap *ph_mipmap_build(const texture *picture, texture_use use, float gamma, pool *workers) {
     static _Atomic uint64_t last_serial;
-    const bool converts = use == AS_HEIGHTS && !looks_like_normals(&picture->full);
-    const float steepest = converts ? steepest_fall(&picture->full) : 0;
+    const bool converts = use == AS_HEIGHTS && !ph_looks_like_normals(&picture->full);
+    const float steepest = converts ? ph_steepest_fall(&picture->full, workers) : 0;
     const float relief = 0.01F * (float)picture->full.width; /* of white over black, in texels */
     mipmap plan = {.levels = {picture->full},
                    .level_count = 1,
@@ -256,15 +201,18 @@ built_mipmap *ph_mipmap_build(const texture *picture, texture_use use, float gam
     fill_tables(&lookup, gamma);
     uint32_t *next = (uint32_t *)(built + 1);
     for (int i = converts ? 0 : 1; i < plan.level_count; i++) {
-        result->levels[i].texels = next;
+        uint32_t *own = next;
+        result->levels[i].texels = own;
         next += padded_texels(plan.levels[i]);
-        level_job job = {&lookup,
-                         i > 0 ? result->levels[i - 1] : picture->full,
-                         result->levels[i],
-                         plan.weighted,
-                         gamma == PHONG_GAMMA_NONE,
-                         steepest};
-        run_rows(workers, i > 0 ? shrink_rows : heights_to_normals, &job);
+        memset((char *)next - TEXTURE_PADDING, 0, TEXTURE_PADDING);
+        if (i == 0) {
+            ph_heights_to_normals(&picture->full, steepest, own, workers);
+            continue;
+        }
+        level_job job = {&lookup, result->levels[i - 1], result->levels[i], plan.weighted,
+                         gamma == PHONG_GAMMA_NONE};
+        ph_pool_run_ranges(workers, (size_t)job.to.height, rows_per_task(&job.to), shrink_rows,
+                           &job);
     }
     return built;
 }

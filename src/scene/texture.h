@@ -24,6 +24,10 @@ typedef struct texture {
     built_mipmap *_Atomic built; /* a list, which grows under the scene's lock */
 } texture;
 
+static inline size_t rows_per_task(const mip_level *level) {
+    return (1 << 14) / ((size_t)level->width + 1) + 1;
+}
+
 void ph_texture_free(texture *picture);
 
 /* Finds a material's mip-maps, and builds those that no view has needed yet. Each is NULL if there
