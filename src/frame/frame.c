@@ -140,6 +140,7 @@ static instance_constants prepare_instance(const view_constants *view, const pro
                   SUBPIXELS / lens->pixel_size[axis]);
     store_row(result.to_clip[2], m.rows[2], m.offset.z + lens->far, 1);
     store_row(result.to_clip[3], w, w_offset, 1);
+    result.w_per_z = ortho ? 0 : -1;
 
     const affine cofactors = affine_cofactors(&m);
     const double determinant = affine_determinant(&m), sign = determinant < 0 ? -1 : 1;

@@ -89,7 +89,8 @@ typedef struct lighting_constants {
 typedef struct QUAD_ALIGNED instance_constants {
     float to_clip[4][4], to_view[3][4];
     float normals_to_view[3][4];
-    float eye[4]; /* in the mesh's coordinates, homogeneous */
+    float eye[4];  /* in the mesh's coordinates, homogeneous */
+    float w_per_z; /* the ratio of the last two rows of to_clip, but for their constants */
     bool mirrored;
     bool distorted;     /* the transform changes the lengths of normals unequally */
     float point_radius; /* subpixels, at w = 1 */

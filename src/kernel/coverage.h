@@ -10,9 +10,12 @@ KERNEL vfloat apply_row(const float row[4], vvec3 p) {
     return (row[0] * p.x + row[1] * p.y) + (row[2] * p.z + row[3]);
 }
 
+/* w shares its sum with z. The product with -1 or 0 is exact, so it may be fused. */
 KERNEL vvec4 to_clip_space(const instance_constants *placed, vvec3 p) {
-    return (vvec4){apply_row(placed->to_clip[0], p), apply_row(placed->to_clip[1], p),
-                   apply_row(placed->to_clip[2], p), apply_row(placed->to_clip[3], p)};
+    const float(*rows)[4] = placed->to_clip;
+    const vfloat along = rows[2][0] * p.x + rows[2][1] * p.y + rows[2][2] * p.z;
+    return (vvec4){apply_row(rows[0], p), apply_row(rows[1], p), along + rows[2][3],
+                   mad(along, splat(placed->w_per_z), splat(rows[3][3]))};
 }
 
 /* Behind the near plane and inside the guard band, where snapping cannot overflow. */
@@ -93,11 +96,6 @@ KERNEL edge edge_of(const screen_triangle *t, int k, vfloat area) {
                  b = with_sign_of(t->x[k] - t->x[next], area);
     const vfloat a_or_else_b = mad(a, splat(0x1p25F), b);
     return (edge){a, b, t->x[k], t->y[k], keep(less(a_or_else_b, splat(0)), splat(-1))};
-}
-
-/* That sum, for a small triangle and a sample that is no further from it than its size. */
-KERNEL vfloat small_edge_at(const edge *e, vfloat x, vfloat y) {
-    return mad(e->a, x - e->x, mad(e->b, y - e->y, e->bias));
 }
 
 typedef struct whole_edge {

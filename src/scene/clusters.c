@@ -13,26 +13,30 @@ typedef struct cluster_job {
 
 /* A cluster ends where the style changes, or else at the curve's longest jump in its second half.
  */
-static size_t cluster_length(const mesh *owner, const curve_item *items, size_t left) {
-    size_t longest = MIN(left, CLUSTER_SIZE + 1);
+static size_t cluster_length(const mesh *owner, const curve_item *items, size_t left, size_t most) {
+    size_t longest = MIN(left, most + 1);
     const uint32_t style = style_of(owner, items[0]);
     while (style_of(owner, items[longest - 1]) != style)
         longest--;
-    if (longest <= CLUSTER_SIZE)
+    if (longest <= most)
         return longest;
     uint64_t best = 0; /* the jump, and below it the length */
-    for (size_t length = CLUSTER_SIZE; length > CLUSTER_SIZE / 2; length--)
+    for (size_t length = most; length > most / 2; length--)
         best = MAX(best, (items[length - 1] ^ items[length]) >> 32 << 32 | length);
     return (uint32_t)best;
 }
 
 static bool cut_clusters(const cluster_job *job) {
     mesh *owner = job->mesh;
+    /* Smaller clusters fit the tiles better where triangles are large. The least meshes are often
+     * repeated, and then small. */
+    const size_t most =
+        job->count > 1 << 9 && job->count < 1 << 15 ? CLUSTER_SIZE / 2 : CLUSTER_SIZE;
     size_t capacity = 0;
     for (size_t first = 0, count; first < job->count; first += count) {
         if (!RESERVE(owner->clusters, capacity, owner->cluster_count + 1))
             return false;
-        count = cluster_length(owner, job->items + first, job->count - first);
+        count = cluster_length(owner, job->items + first, job->count - first, most);
         owner->clusters[owner->cluster_count++] = (cluster){
             .part = (uint32_t)(part_of(owner, (uint32_t)job->items[first]) - owner->parts),
             .first = (uint32_t)first,

@@ -198,8 +198,13 @@ static bool is_hidden(const tile *workspace, rect blocks, float key) {
     for (int y = blocks.y0; y <= blocks.y1; y++) {
         const float *row = keys + (ptrdiff_t)y * BLOCKS_ACROSS * per_block;
         vfloat furthest = splat(HUGE_VALF);
-        for (int i = blocks.x0 * per_block; i < (blocks.x1 + 1) * per_block; i += LANES)
-            furthest = minimum(furthest, load(row + i));
+        for (int i = blocks.x0 * per_block; i < (blocks.x1 + 1) * per_block; i += BLOCK_PIXELS) {
+            vfloat in_block = load(row + i);
+            UNROLLED
+            for (int pixel = LANES; pixel < BLOCK_PIXELS; pixel += LANES)
+                in_block = minimum(in_block, load(row + i + pixel));
+            furthest = minimum(furthest, in_block);
+        }
         if (!all(less(splat(key), furthest)))
             return false;
     }
@@ -231,15 +236,23 @@ static void draw_unless_hidden(setup *job, const visible_cluster *seen) {
 }
 
 static void prefetch_cluster(const view_constants *view, const visible_cluster *seen) {
+    enum { LINE = 64 / sizeof(uint32_t) };
     const size_t words = (shares_shading(view) ? COLUMNS : COLUMNS - 1) * (size_t)seen->count;
-    for (size_t i = 0; !seen->faces_away && i < words; i += 64 / sizeof(uint32_t))
-        __builtin_prefetch(seen->columns + i);
+    for (const uint32_t *at = seen->columns; !seen->faces_away && at < seen->columns + words;
+         at += 4 * LINE) {
+        UNROLLED
+        for (size_t line = 0; line < 4; line++)
+            __builtin_prefetch(at + line * LINE);
+    }
 }
 
 /* Every other first corner is enough to reach most of the cache lines. */
 static void prefetch_positions(const visible_cluster *seen) {
-    for (size_t i = 0; !seen->faces_away && i < seen->count; i += 2)
-        __builtin_prefetch(seen->positions + seen->columns[i]);
+    for (size_t i = 0; !seen->faces_away && i < seen->count; i += 16) {
+        UNROLLED
+        for (size_t step = 0; step < 16; step += 2)
+            __builtin_prefetch(seen->positions + seen->columns[i + step]);
+    }
 }
 
 bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t end,
@@ -253,6 +266,7 @@ bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t en
                  .inset = view->sample_inset,
                  .centre_x = (float)(view->width - 2 * workspace->x) * (SUBPIXELS / 2.0F),
                  .centre_y = (float)(view->height - 2 * workspace->y) * (SUBPIXELS / 2.0F)};
+
     for (const row_entry *entry = row->entries + begin; entry < row->entries + end;) {
         const visible_cluster *found[AT_A_TIME];
         size_t count = 0;
