@@ -66,7 +66,6 @@ static inline float4 fchoose(int4 mask, float4 yes, float4 no) {
 
 static inline float4 fminimum4(float4 a, float4 b) { return fchoose(a < b, a, b); }
 static inline float4 fmaximum4(float4 a, float4 b) { return fchoose(a > b, a, b); }
-static inline float4 fabs4(float4 a) { return (float4)((int4)a & INT32_MAX); }
 
 /* Zero if it is too short to have a direction. */
 static inline float4 fnormalize(float4 a) {
