@@ -28,10 +28,7 @@ static size_t cluster_length(const mesh *owner, const curve_item *items, size_t 
 
 static bool cut_clusters(const cluster_job *job) {
     mesh *owner = job->mesh;
-    /* Smaller clusters fit the tiles better where triangles are large. The least meshes are often
-     * repeated, and then small. */
-    const size_t most =
-        job->count > 1 << 9 && job->count < 1 << 15 ? CLUSTER_SIZE / 2 : CLUSTER_SIZE;
+    const size_t most = largest_cluster(owner);
     size_t capacity = 0;
     for (size_t first = 0, count; first < job->count; first += count) {
         if (!RESERVE(owner->clusters, capacity, owner->cluster_count + 1))

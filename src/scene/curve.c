@@ -9,7 +9,7 @@ enum {
     MAX_BUCKET_BITS = 12,
     BUCKET_ITEMS = 256, /* if there are buckets enough */
     MAX_SHARES = 16,
-    UNSORTED_CELL = CLUSTER_SIZE / 2 /* items; no cluster ends within so small a cell */
+    TWIN_REACH = CLUSTER_SIZE / 2 /* items; no unsorted cell has more */
 };
 
 static const curve_item NOT_DRAWN = UINT64_MAX;
@@ -143,9 +143,9 @@ static void mark_twins(curve_job *job, curve_item *items, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const uint64_t key = items[i] >> number_bits;
         uint16_t *last = &seen[key * 0x9e3779b97f4a7c15U >> (64 - SEEN_BITS)];
-        const bool was_near = (uint16_t)(i - *last) <= UNSORTED_CELL;
+        const bool was_near = (uint16_t)(i - *last) <= TWIN_REACH;
         *last = (uint16_t)i;
-        for (size_t j = i - MIN(i, UNSORTED_CELL); was_near && j < i; j++)
+        for (size_t j = i - MIN(i, TWIN_REACH); was_near && j < i; j++)
             if ((items[j] & ~HAS_TWIN) >> number_bits == key &&
                 are_twins(&job->mesh->geometry, items[i] & number_mask, items[j] & number_mask)) {
                 items[i] |= HAS_TWIN;
@@ -170,7 +170,7 @@ static void sort_buckets(void *context, size_t begin, size_t end) {
     const size_t start = begin > 0 ? ends[begin - 1] : 0, count = ends[end - 1] - start;
     for (size_t bucket = begin, first = start; bucket < end; first = ends[bucket++])
         ph_radix_sort(job->spare + first, job->items + first, ends[bucket] - first,
-                      PLACE_BITS - job->bucket_bits, UNSORTED_CELL);
+                      PLACE_BITS - job->bucket_bits, largest_cluster(job->mesh) / 2);
     curve_item *items = job->items + start;
     if (count > 1 && job->mesh->drawn[TRIANGLES] > 0)
         mark_twins(job, items, count);

@@ -16,6 +16,14 @@ static inline uint32_t style_of(const mesh *owner, curve_item item) {
     return 2 * (run->material * PRIMITIVE_KINDS + run->kind) + (item >= HAS_TWIN);
 }
 
+/* Smaller clusters fit the tiles better where triangles are large. The least meshes are often
+ * repeated, and then small. Points take their size from their clusters. */
+static inline size_t largest_cluster(const mesh *owner) {
+    const size_t count = owner->primitive_count;
+    return count > 1 << 9 && count < 1 << 15 && owner->drawn[POINTS] == 0 ? CLUSTER_SIZE / 2
+                                                                          : CLUSTER_SIZE;
+}
+
 /* Of the primitives that are drawn, for free(). Those in a cell of the curve that holds no more
  * than half a cluster may stay in the file's order. NULL when memory runs out. */
 curve_item *ph_sort_along_curve(draft *work, size_t *count);
