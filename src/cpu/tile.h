@@ -51,7 +51,8 @@ typedef struct edge_canvas edge_canvas;
 
 typedef struct tile {
     _Alignas(64) uint32_t pixels[TILE_PIXELS]; /* finished, row after row */
-    /* Pixels of several fragments add up here, premultiplied. It is zero between tiles. */
+    /* The samples of pixels of several fragments add up here, premultiplied. It is zero between
+     * tiles. */
     float4 sums[TILE_PIXELS];
     uint32_t mixed[TILE_PIXELS + MAX_LANES];
     size_t mixed_count;

@@ -4,15 +4,19 @@
 enum {
     MIDDLE = TILE / 2,
     VECTORS = BLOCK_PIXELS / LANES, /* in a block */
-    PATCHES = VECTORS > 1 ? 2 : 1,  /* a patch is half a block, if a vector is no more */
-    PATCH_ROWS = BLOCK / PATCHES,
-    PATCH_VECTORS = VECTORS / PATCHES
+    MAX_PATCHES = 2
 };
+
+/* A block is drawn in halves where the samples that this skips repay the test. */
+KERNEL int patches_in_block(int samples_per_pixel) {
+    return VECTORS > 1 && samples_per_pixel > 1 ? MAX_PATCHES : 1;
+}
 
 /* A sample of the pixel (x, y) from the tile's middle is inside if a x + b y + c[sample] >= 0. */
 typedef struct tile_edges {
     int32_t a[LANES], b[LANES], c[MAX_SAMPLES][LANES];
-    int32_t best[PATCHES][LANES]; /* its most in a patch, less a x + b y at the block's corner */
+    int32_t best[MAX_PATCHES]
+                [LANES]; /* its most in a patch, less a x + b y at the block's corner */
 } tile_edges;
 
 /* A vector of triangles that are set up, to be read lane by lane. */
@@ -42,6 +46,7 @@ static void mend_long_edges(const view_constants *view, const whole_edge *e, uin
 
 KERNEL void set_up_edge(const view_constants *view, whole_edge e, uint32_t long_lanes,
                         tile_edges *result, int samples_per_pixel) {
+    const int patches = patches_in_block(samples_per_pixel), rows = BLOCK / patches;
     store_int(result->a, e.a);
     store_int(result->b, e.b);
     for (int s = 0; s < samples_per_pixel; s++)
@@ -54,10 +59,10 @@ KERNEL void set_up_edge(const view_constants *view, whole_edge e, uint32_t long_
     vint best = load_int(result->c[0]);
     for (int s = 1; s < samples_per_pixel; s++)
         best = maximum_int(best, load_int(result->c[s]));
-    best += (BLOCK - 1) * maximum_int(e.a, splat_int(0)) +
-            (PATCH_ROWS - 1) * maximum_int(e.b, splat_int(0));
-    for (int patch = 0; patch < PATCHES; patch++)
-        store_int(result->best[patch], best + patch * PATCH_ROWS * e.b);
+    best +=
+        (BLOCK - 1) * maximum_int(e.a, splat_int(0)) + (rows - 1) * maximum_int(e.b, splat_int(0));
+    for (int patch = 0; patch < patches; patch++)
+        store_int(result->best[patch], best + patch * rows * e.b);
 }
 
 /* Gives those of the lanes whose triangles show. */
@@ -112,11 +117,12 @@ KERNEL void draw_patch(const target *to, const large_triangle *t, const block_of
                        size_t block, size_t patch, int samples_per_pixel) {
     const lane_arrays *all = to->all;
     const int lane = to->lane;
+    const size_t vectors = VECTORS / (size_t)patches_in_block(samples_per_pixel);
     const depth_plane slopes = {splat(0), splat(all->dx[lane]), splat(all->dy[lane])};
     const vint id = splat_int(all->ids[lane]), surface = splat_int(all->surfaces[lane]);
     UNROLLED
-    for (size_t i = 0; i < PATCH_VECTORS; i++) {
-        const size_t v = patch * PATCH_VECTORS + i;
+    for (size_t i = 0; i < vectors; i++) {
+        const size_t v = patch * vectors + i;
         const vfloat change =
             depth_change(&slopes, t->x[v] + offsets->x[block], t->y[v] + offsets->y[block]);
         const size_t first = (size_t)offsets->places[block] + v * LANES;
@@ -153,6 +159,7 @@ KERNEL void draw_blocks(const target *to, const large_triangle *t, int left, int
                         int samples_per_pixel) {
     const lane_arrays *all = to->all;
     const int lane = to->lane;
+    const int patches = patches_in_block(samples_per_pixel), rows = BLOCK / patches;
     block_offsets offsets;
     uint32_t missed = 0;
     UNROLLED
@@ -172,17 +179,17 @@ KERNEL void draw_blocks(const target *to, const large_triangle *t, int left, int
         store(offsets.y + first, to_float(y * SUBPIXELS));
         store_int(offsets.places + first, (y * BLOCKS_ACROSS + x) * (samples_per_pixel * BLOCK));
         UNROLLED
-        for (int patch = 0; patch < PATCHES; patch++) {
-            vint signs = (all->right[lane] - x) | (all->bottom[lane] - patch * PATCH_ROWS - y);
-            if (patch + 1 < PATCHES)
-                signs |= y + (PATCH_ROWS - 1) - all->top[lane];
+        for (int patch = 0; patch < patches; patch++) {
+            vint signs = (all->right[lane] - x) | (all->bottom[lane] - patch * rows - y);
+            if (patch + 1 < patches)
+                signs |= y + (rows - 1) - all->top[lane];
             UNROLLED
             for (int k = 0; k < 3; k++)
                 signs |= steps[k] + all->edges[k].best[patch][lane];
             missed |= sign_bits(signs) << (patch * BLOCK_PIXELS + first);
         }
     }
-    for (uint32_t touched = ~missed & (UINT32_MAX >> (32 - PATCHES * BLOCK_PIXELS)); touched;
+    for (uint32_t touched = ~missed & (UINT32_MAX >> (32 - patches * BLOCK_PIXELS)); touched;
          touched &= touched - 1) {
         const size_t bit = (size_t)__builtin_ctz(touched);
         draw_patch(to, t, &offsets, bit % BLOCK_PIXELS, bit / BLOCK_PIXELS, samples_per_pixel);
@@ -200,9 +207,10 @@ KERNEL void draw_lane(const target *to, int samples_per_pixel) {
         UNROLLED
         for (int k = 0; k < 3; k++) {
             const tile_edges *e = &all->edges[k];
-            t.steps[k][v] = v < PATCH_VECTORS
-                                ? x * e->a[lane] + y * e->b[lane]
-                                : t.steps[k][v % PATCH_VECTORS] + PATCH_ROWS * e->b[lane];
+            t.steps[k][v] =
+                2 * v < VECTORS
+                    ? x * e->a[lane] + y * e->b[lane] /* the lower half repeats the upper */
+                    : t.steps[k][v - VECTORS / 2] + BLOCK / 2 * e->b[lane];
         }
         t.x[v] = to_float(x * SUBPIXELS) - all->corner_x[lane];
         t.y[v] = to_float(y * SUBPIXELS) - all->corner_y[lane];

@@ -1,100 +1,6 @@
-/* Shades batches of fragments, and makes pixels of them. */
+/* Shades batches of fragments. */
 #include "cpu/simd/strip.h"
-#include "kernel/pixel.h"
 #include "kernel/shading.h"
-
-KERNEL vmask is_whole(vint spots, int samples_per_pixel) {
-    return equal_int((vint)((vuint)spots >> 16), splat_int((1 << samples_per_pixel) - 1));
-}
-
-/* The middle of each fragment's samples, in pixels from its pixel's corner. */
-KERNEL vvec2 middles_of(const vint codes[MAX_SAMPLES], vint spots, int samples_per_pixel) {
-    vint sums = splat_int(0);
-    UNROLLED
-    for (int s = 0; s < samples_per_pixel; s++) {
-        const vint bit = splat_int((int32_t)(0x10000U << s));
-        sums += keep_int(equal_int(spots & bit, bit), codes[s]);
-    }
-    const vfloat share = 0x1p16F / to_float(sums & 0x1f000000);
-    return (vvec2){to_float(sums & 0xfff) * share, to_float(sums & 0xfff000) * 0x1p-12F * share};
-}
-
-KERNEL void find_rays_of(const tile *workspace, const uint32_t *spots, size_t vectors,
-                         vvec2 *restrict rays, int samples_per_pixel) {
-    const view_constants *view = &workspace->frame->view;
-    const vvec2 origin = pixel_corners(workspace, splat_int(0));
-    vint codes[MAX_SAMPLES]; /* x, y and 1, in twelve bits each */
-    UNROLLED
-    for (int s = 0; s < samples_per_pixel; s++)
-        codes[s] = splat_int(view->sample_x[s] | view->sample_y[s] << 12 | 1 << 24);
-    for (size_t v = 0; v < vectors; v++) {
-        const vint own = load_int(spots + v * LANES);
-        const vvec2 middle = samples_per_pixel == 1 ? (vvec2){splat(0.5F), splat(0.5F)}
-                                                    : middles_of(codes, own, samples_per_pixel);
-        const vfloat x = to_float(own & (TILE - 1)), rows = to_float(own & (TILE - 1) * TILE);
-        rays[v] = ray_through(view, (vvec2){x + (origin.x + middle.x),
-                                            mad(rows, splat(1.0F / TILE), origin.y + middle.y)});
-    }
-}
-
-/* Through the middle of each fragment's samples. */
-KERNEL_CALL void find_rays(const tile *workspace, const uint32_t *spots, size_t vectors,
-                           vvec2 *rays) {
-    WITH_SAMPLES(workspace, find_rays_of, workspace, spots, vectors, rays);
-}
-
-/* Every lane's, so a list is padded first. */
-KERNEL void write_pixels(tile *workspace, const uint32_t *spots, vint pixels) {
-    uint32_t values[LANES];
-    store_int(values, pixels);
-    const uint32_t *from = in_memory(values);
-    UNROLLED
-    for (size_t lane = 0; lane < LANES; lane++)
-        workspace->pixels[(uint16_t)spots[lane]] = from[lane];
-}
-
-KERNEL void add_to_sums(tile *workspace, const uint32_t *spots, uint32_t lanes, const vvec4 *color,
-                        bool layered) {
-    const float share = 1 / (float)workspace->frame->view.samples;
-    const size_t fours = fours_in_pixel(workspace);
-    const float(*channels)[LANES] = (const float(*)[LANES])color;
-    for (; lanes; lanes &= lanes - 1) {
-        const int lane = __builtin_ctz(lanes);
-        const float4 own = {channels[0][lane], channels[1][lane], channels[2][lane],
-                            channels[3][lane]};
-        const float seen = layered ? pass_through(workspace, fours, spots[lane], own[3])
-                                   : (float)__builtin_popcount(spots[lane] >> 16);
-        workspace->sums[(uint16_t)spots[lane]] += seen * share * own;
-    }
-}
-
-/* Adds to the sums those of count fragments that are not whole pixels, or all if they are layers.
- */
-KERNEL_CALL void add_parts(tile *workspace, const uint32_t *spots, const vvec4 *colors,
-                           size_t count, bool layered) {
-    const int samples_per_pixel = workspace->frame->view.samples;
-    for (size_t first = 0; first < count; first += LANES, colors++) {
-        const vmask parts =
-            layered ? mask_if(true) : negate(is_whole(load_int(spots + first), samples_per_pixel));
-        add_to_sums(workspace, spots + first,
-                    mask_bits(parts & first_lanes((int32_t)(count - first))), colors, layered);
-    }
-}
-
-KERNEL void write_colors_with(tile *workspace, const uint32_t *spots, const vvec4 *colors,
-                              size_t vectors, float gamma) {
-    for (size_t v = 0; v < vectors; v++)
-        write_pixels(workspace, spots + v * LANES, encode_pixel(xyz(colors[v]), splat(1), gamma));
-}
-
-KERNEL_CALL void write_colors(tile *workspace, const uint32_t *spots, const vvec4 *colors,
-                              size_t vectors) {
-    const float gamma = workspace->frame->view.gamma;
-    if (gamma == PHONG_GAMMA_SRGB)
-        write_colors_with(workspace, spots, colors, vectors, PHONG_GAMMA_SRGB);
-    else
-        write_colors_with(workspace, spots, colors, vectors, gamma);
-}
 
 /* Inlined with constant kinds, the loop has no branch but that round the highlight. */
 KERNEL void add_light_to_all(shading *states, size_t count, light_constants light,
@@ -151,10 +57,7 @@ KERNEL void shade_strip(tile *workspace, const batch *alike, const draw *what, s
     const material_constants material = *what->material;
     for (size_t v = 0; v < vectors; v++)
         colors[v] = finish_shading(&material, needs, &states[v]);
-    if (!layered)
-        write_colors(workspace, spots, colors, vectors);
-    if (layered || what->view->samples > 1)
-        add_parts(workspace, spots, colors, MIN(count, STRIP), layered);
+    (layered ? put_behind : put_opaque)(workspace, spots, colors, MIN(count, STRIP));
 }
 
 KERNEL void shade_strips(tile *workspace, const batch *alike, primitive_kind kind,
@@ -197,21 +100,4 @@ void shade_opaque(tile *workspace, const batch *alike, size_t begin, size_t end)
 
 void shade_behind(tile *workspace, const batch *alike, size_t begin, size_t end) {
     shade_batch(workspace, alike, begin, end, true);
-}
-
-void resolve_mixed(tile *workspace) {
-    const view_constants *view = &workspace->frame->view;
-    const size_t count = workspace->mixed_count;
-    if (count == 0)
-        return;
-    store_int(workspace->mixed + count, splat_int((int32_t)workspace->mixed[count - 1]));
-    for (size_t first = 0; first < count; first += LANES) {
-        const vvec4 sum =
-            gather_records((const float *)workspace->sums, 4, workspace->mixed + first);
-        const vvec2 place = pixel_centres(workspace, load_int(workspace->mixed + first));
-        write_pixels(workspace, workspace->mixed + first, over_backdrop(view, sum, place));
-    }
-    for (size_t i = 0; i < count; i++)
-        workspace->sums[workspace->mixed[i]] = (float4){0};
-    workspace->mixed_count = 0;
 }

@@ -74,10 +74,21 @@ void take_batches(tile *workspace, batch_task *task) PER_ISA(take_batches);
 /* passes.c */
 batch_task write_passes PER_ISA(write_passes);
 
-/* shade.c: finishes whole pixels at once, and adds the other fragments to the sums. */
+/* rays.c: for some vectors of fragments. */
+void find_rays(const tile *workspace, const uint32_t *spots, size_t vectors, vvec2 *rays)
+    PER_ISA(find_rays);
+
+/* shade.c: each hands its colours to the like-named function below. */
 batch_task shade_opaque PER_ISA(shade_opaque);
-/* Puts each fragment behind what the sums hold. */
 batch_task shade_behind PER_ISA(shade_behind);
+
+/* pixels.c: finishes whole pixels at once, and adds the other fragments to the sums. spots is
+ * padded to a vector. */
+void put_opaque(tile *workspace, const uint32_t *spots, const vvec4 *colors, size_t count)
+    PER_ISA(put_opaque);
+/* Puts each fragment behind what the sums hold. */
+void put_behind(tile *workspace, const uint32_t *spots, const vvec4 *colors, size_t count)
+    PER_ISA(put_behind);
 /* Finishes the mixed pixels from their sums. */
 void resolve_mixed(tile *workspace) PER_ISA(resolve_mixed);
 
