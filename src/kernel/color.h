@@ -18,14 +18,14 @@ KERNEL vvec3 choose_below(vvec3 value, float limit, vvec3 below, vvec3 above) {
 
 /* From 0..1 to 0..255, within 0.05. */
 KERNEL vvec3 encode_levels(vvec3 light, float gamma) {
-    static const float srgb_of_root[] = {-241.670011F, 871.817616F, -1275.8838F, 994.155254F,
-                                         -484.384603F, 401.696889F, -10.7692948F};
+    static const float srgb_of_root[] = {20.7391423F, -85.5529047F, 286.283832F, 50.0146349F,
+                                         -16.4759401F};
     if (gamma != PHONG_GAMMA_SRGB)
         return scale(gamma == PHONG_GAMMA_NONE ? light : power3(light, 1 / gamma), splat(255));
-    const vvec3 root = {rough_square_root(light.x), rough_square_root(light.y),
-                        rough_square_root(light.z)};
+    const vvec3 root = {rough_fourth_root(light.x), rough_fourth_root(light.y),
+                        rough_fourth_root(light.z)};
     return choose_below(light, 0.0031308F, scale(light, splat(12.92F * 255)),
-                        polynomial3(root, srgb_of_root, 7));
+                        polynomial3(root, srgb_of_root, 5));
 }
 
 /* Below this level sRGB is a straight line. */

@@ -293,13 +293,13 @@ KERNEL vfloat inverse_sqrt(vfloat v) {
 }
 
 /* To a relative 1e-4, for v above zero. */
-KERNEL vfloat rough_square_root(vfloat v) {
+KERNEL vfloat rough_fourth_root(vfloat v) {
 #if LANES == 16
-    return v * _mm512_rsqrt14_ps(v);
+    return _mm512_rsqrt14_ps(_mm512_rsqrt14_ps(v));
 #elif defined(__CUDACC__)
-    return v * inverse_sqrt(v);
+    return inverse_sqrt(inverse_sqrt(v));
 #else
-    return square_root(v);
+    return square_root(square_root(v));
 #endif
 }
 

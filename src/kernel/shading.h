@@ -66,10 +66,11 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
         apply_maps(what, uvs, needs.mode == PHONG_PHONG, &finish);
     }
     receiver shaded;
-    if (needs.shadows || needs.occlusion)
+    if (needs.shadows || needs.occlusion) {
         find_receiver(what, needs, at, &shaded);
-    if (needs.occlusion)
-        finish.occlusion *= ambient_reaching(&what->view->effects.ground, &shaded);
+        if (needs.occlusion)
+            finish.occlusion *= ambient_reaching(&what->view->effects.ground, &shaded);
+    }
     const vvec3 ambient = ambient_on(material, &finish);
     if (tints_corners && material->alpha == PHONG_ALPHA_DECAL) {
         reflection untinted = interpolate_light(needs, at, ambient, false);

@@ -34,8 +34,8 @@ KERNEL vvec2 turned_uv(const float m[6], vvec2 step) {
 }
 
 KERNEL vvec2 moved_uv(const float m[6], vvec2 uv) {
-    const vvec2 turned = turned_uv(m, uv);
-    return (vvec2){turned.x + m[2], turned.y + m[5]};
+    return (vvec2){mad(uv.x, splat(m[0]), mad(uv.y, splat(m[1]), splat(m[2]))),
+                   mad(uv.x, splat(m[3]), mad(uv.y, splat(m[4]), splat(m[5])))};
 }
 
 /* One set of a mesh's texture coordinates, at a point and along the triangle's two edges. */
