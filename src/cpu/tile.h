@@ -14,7 +14,7 @@ enum {
     BLOCKS_ACROSS = TILE / BLOCK,
     TILE_BLOCKS = BLOCKS_ACROSS * BLOCKS_ACROSS,
     MAX_LANES = 16,
-    QUEUE_SIZE = 3 * MAX_LANES
+    QUEUE_SIZE = 1024 + MAX_LANES /* triangles */
 };
 
 /* Pixels or blocks from (x0, y0) to (x1, y1) inclusive. */
@@ -34,7 +34,7 @@ typedef struct samples {
 /* Makes room for count, and a vector more. Keeps the first list->count. */
 bool ph_samples_reserve(samples *list, size_t count);
 
-/* Small triangles that wait to fill a vector, in subpixels from the tile's corner. */
+/* Triangles that wait, in subpixels from the tile's corner. */
 typedef struct triangle_queue {
     float x[3][QUEUE_SIZE], y[3][QUEUE_SIZE], keys[3][QUEUE_SIZE];
     uint32_t ids[QUEUE_SIZE], surfaces[QUEUE_SIZE];
@@ -56,7 +56,8 @@ typedef struct tile {
     float4 sums[TILE_PIXELS];
     uint32_t mixed[TILE_PIXELS + MAX_LANES];
     size_t mixed_count;
-    triangle_queue queue;
+    triangle_queue small;      /* until they fill a vector */
+    triangle_queue back_faces; /* until the front faces are drawn */
 
     const frame *frame;          /* of the pass that is being drawn */
     const phong_passes *targets; /* with their strides filled in */

@@ -1,5 +1,5 @@
 /* Takes the clusters of a tile to snapped triangles, and drops those that cannot show. */
-#include "cpu/simd/stages.h"
+#include "cpu/simd/queue.h"
 #include "kernel/clip.h"
 
 /* What the primitives of one cluster have in common. */
@@ -9,21 +9,11 @@ typedef struct setup {
     rect area;
     int32_t inset;
     float centre_x, centre_y; /* of the picture, in subpixels from the tile's corner */
-    bool culled;
+    bool culled, defers;      /* back faces */
 } setup;
 
-KERNEL void enqueue(triangle_queue *queue, const triangles *some, vmask mask) {
-    const uint32_t end = queue->count;
-    UNROLLED
-    for (int k = 0; k < 3; k++) {
-        store_packed(queue->x[k] + end, mask, some->screen.x[k]);
-        store_packed(queue->y[k] + end, mask, some->screen.y[k]);
-        store_packed(queue->keys[k] + end, mask, some->screen.key[k]);
-    }
-    store_packed_int(queue->ids + end, mask, some->ids);
-    store_packed_int(queue->surfaces + end, mask, some->surfaces);
-    queue->count = end + count_lanes(mask);
-}
+/* Subpixels. A smaller back face is drawn as quickly as it is tested. */
+static const float LEAST_DEFERRED = 3 * SUBPIXELS;
 
 /* The corners of the active lanes are in bounds. */
 KERNEL void draw_in_bounds(const setup *job, const vvec4 corners[3], vint ids, vint surfaces,
@@ -35,17 +25,19 @@ KERNEL void draw_in_bounds(const setup *job, const vvec4 corners[3], vint ids, v
     const vfloat size = small_area(&some.screen), seen = job->culled ? size : absolute(size);
     active &= negate(less(x.last, x.first) | less(y.last, y.first) | less(seen, splat(0)));
 
-    const vmask is_small = less(maximum(x.span, y.span), splat(SMALL_PIXELS * SUBPIXELS));
-    const vmask small = active & is_small & less(splat(0), seen), large = active & negate(is_small);
-    if (any(large)) {
-        const triangles copy = some; /* so that only this branch needs it in memory */
-        draw_large(workspace, &copy, mask_bits(large), job->culled);
+    const vfloat span = maximum(x.span, y.span);
+    if (job->defers) {
+        const vmask waits = active & less(size, splat(0)) & less(splat(LEAST_DEFERRED), span);
+        if (any(waits)) {
+            enqueue(&workspace->back_faces, &some, waits);
+            if (workspace->back_faces.count > QUEUE_SIZE - 2 * LANES)
+                draw_back_faces(workspace);
+        }
+        active &= negate(waits);
     }
-    if (any(small)) {
-        enqueue(&workspace->queue, &some, small);
-        if (workspace->queue.count >= LANES)
-            draw_queue(workspace, false);
-    }
+    /* A large triangle's area may have been rounded to zero, but not past it. */
+    draw_by_size(workspace, &some, active & is_small(span) & less(splat(0), seen),
+                 active & negate(is_small(span)), job->culled);
 }
 
 static void draw_clipped(const setup *job, clip_polygon *polygon, int32_t id, int32_t surface) {
@@ -170,6 +162,7 @@ KERNEL void draw_rows(const setup *job, const visible_cluster *seen, const draw 
 static void draw_cluster(setup *job, const visible_cluster *seen, const draw *what,
                          uint32_t first_id) {
     job->culled = seen->culled;
+    job->defers = !seen->culled && !job->workspace->collecting;
     const setup fixed = *job; /* so that the compiler knows that drawing does not change it */
     if (what->kind == TRIANGLES && !seen->needs_clipping)
         draw_rows(&fixed, seen, what, first_id, true);
@@ -180,35 +173,32 @@ static void draw_cluster(setup *job, const visible_cluster *seen, const draw *wh
 static void draw_cut_out(setup *job, const visible_cluster *seen, const draw *what,
                          uint32_t first_id) {
     tile *workspace = job->workspace;
-    draw_queue(workspace, true);
+    draw_small(workspace, true);
     workspace->collecting = true;
     draw_cluster(job, seen, what, first_id);
-    draw_queue(workspace, true);
+    draw_small(workspace, true);
     workspace->collecting = false;
     keep_solid_hits(workspace, what, first_id);
 }
 
 /* Whether every sample of some blocks already holds something nearer than a depth key. */
-static bool is_hidden(const tile *workspace, rect blocks, float key) {
-    const int per_block = workspace->frame->view.samples * BLOCK_PIXELS;
-    const float *keys = workspace->nearest.keys;
-    if (keys[(ptrdiff_t)(blocks.y0 * BLOCKS_ACROSS + blocks.x0) * per_block] <= key ||
-        keys[(ptrdiff_t)(blocks.y1 * BLOCKS_ACROSS + blocks.x1) * per_block] <= key)
-        return false;
+KERNEL bool all_nearer(const tile *workspace, rect blocks, float key, int samples_per_pixel) {
     for (int y = blocks.y0; y <= blocks.y1; y++) {
-        const float *row = keys + (ptrdiff_t)y * BLOCKS_ACROSS * per_block;
         vfloat furthest = splat(HUGE_VALF);
-        for (int i = blocks.x0 * per_block; i < (blocks.x1 + 1) * per_block; i += BLOCK_PIXELS) {
-            vfloat in_block = load(row + i);
-            UNROLLED
-            for (int pixel = LANES; pixel < BLOCK_PIXELS; pixel += LANES)
-                in_block = minimum(in_block, load(row + i + pixel));
-            furthest = minimum(furthest, in_block);
-        }
+        for (int x = blocks.x0; x <= blocks.x1; x++)
+            furthest = minimum(furthest, furthest_in_block(workspace, x, y, samples_per_pixel));
         if (!all(less(splat(key), furthest)))
             return false;
     }
     return true;
+}
+
+/* Two samples tell most cases. */
+static bool is_hidden(const tile *workspace, rect blocks, float key) {
+    const int count = workspace->frame->view.samples;
+    return *keys_of_block(workspace, blocks.x0, blocks.y0, count) > key &&
+           *keys_of_block(workspace, blocks.x1, blocks.y1, count) > key &&
+           WITH_SAMPLES(workspace, all_nearer, workspace, blocks, key);
 }
 
 static void draw_unless_hidden(setup *job, const visible_cluster *seen) {
@@ -281,6 +271,7 @@ bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t en
             draw_unless_hidden(&job, found[i]);
         }
     }
-    draw_queue(workspace, true);
+    draw_back_faces(workspace);
+    draw_small(workspace, true);
     return workspace->collected.count <= max_hits;
 }

@@ -1,6 +1,6 @@
 /* Rasterises small triangles, one in each lane. All lanes walk a grid of pixels together, from the
  * first in their own boxes, and the few samples that they cover are then taken one by one. */
-#include "cpu/simd/stages.h"
+#include "cpu/simd/queue.h"
 
 enum {
     STRIDE = LANES < 8 ? 8 : LANES, /* entries for each step of the walk: whole bytes of bits */
@@ -174,20 +174,10 @@ KERNEL void draw_vector(tile *workspace, const triangles *some, vmask active,
         walk_grid(workspace, &t, &found, SMALL_PIXELS, most_pixels(height), samples_per_pixel);
 }
 
-void draw_queue(tile *workspace, bool to_the_end) {
-    triangle_queue *queue = &workspace->queue;
-    while (queue->count >= LANES || (to_the_end && queue->count > 0)) {
-        const uint32_t count = MIN(queue->count, LANES), first = queue->count - count;
-        const vmask active = first_lanes((int32_t)count);
-        triangles some = {.ids = load_int(queue->ids + first),
-                          .surfaces = load_int(queue->surfaces + first)};
-        UNROLLED
-        for (int k = 0; k < 3; k++) {
-            some.screen.x[k] = keep(active, load(queue->x[k] + first));
-            some.screen.y[k] = keep(active, load(queue->y[k] + first));
-            some.screen.key[k] = load(queue->keys[k] + first);
-        }
-        queue->count = first;
+void draw_small(tile *workspace, bool to_the_end) {
+    while (workspace->small.count >= (to_the_end ? 1 : LANES)) {
+        triangles some;
+        const vmask active = dequeue(&workspace->small, &some);
         WITH_SAMPLES(workspace, draw_vector, workspace, &some, active);
     }
 }

@@ -14,14 +14,9 @@
 
 /* Calls an inline function with the number of samples last, as a constant that it can unroll by. */
 #define WITH_SAMPLES(workspace, function, ...)                                                     \
-    do {                                                                                           \
-        if ((workspace)->frame->view.samples == 1)                                                 \
-            function(__VA_ARGS__, 1);                                                              \
-        else if ((workspace)->frame->view.samples == 4)                                            \
-            function(__VA_ARGS__, 4);                                                              \
-        else                                                                                       \
-            function(__VA_ARGS__, 16);                                                             \
-    } while (0)
+    ((workspace)->frame->view.samples == 1   ? function(__VA_ARGS__, 1)                            \
+     : (workspace)->frame->view.samples == 4 ? function(__VA_ARGS__, 4)                            \
+                                             : function(__VA_ARGS__, 16))
 
 extern const backend this_backend PER_ISA(backend);
 
@@ -41,11 +36,14 @@ typedef struct triangles {
 } triangles;
 
 /* small.c: draws the queue's full vectors, or all of it, with a triangle in each lane. */
-void draw_queue(tile *workspace, bool to_the_end) PER_ISA(draw_queue);
+void draw_small(tile *workspace, bool to_the_end) PER_ISA(draw_small);
 
 /* large.c: draws the triangle of each lane in the bits of lanes, one after another. */
 void draw_large(tile *workspace, const triangles *some, uint32_t lanes, bool culled)
     PER_ISA(draw_large);
+
+/* back_faces.c: draws those that have waited. Small ones may be left in their queue. */
+void draw_back_faces(tile *workspace) PER_ISA(draw_back_faces);
 
 /* cut_out.c: moves the collected hits of one cluster into the visibility buffer, where it is solid.
  */
@@ -182,6 +180,30 @@ KERNEL float largest_lane(vfloat v) {
     for (int step = LANES / 2; step > 0; step /= 2)
         v = maximum(v, swap_lanes(v, step));
     return first_lane(v);
+}
+
+KERNEL float least_lane(vfloat v) { return -largest_lane(-v); }
+
+/* Those of the bits that are set. */
+KERNEL vmask lanes_in(int32_t bits) {
+    static const int32_t own[MAX_LANES] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                           256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    return less_int(splat_int(0), load_int(own) & bits);
+}
+
+KERNEL float *keys_of_block(const tile *workspace, int x, int y, int samples_per_pixel) {
+    return workspace->nearest.keys +
+           (ptrdiff_t)(y * BLOCKS_ACROSS + x) * samples_per_pixel * BLOCK_PIXELS;
+}
+
+/* The least of a block's keys is in one of the lanes. */
+KERNEL vfloat furthest_in_block(const tile *workspace, int x, int y, int samples_per_pixel) {
+    const float *keys = keys_of_block(workspace, x, y, samples_per_pixel);
+    vfloat furthest = load(keys);
+    UNROLLED
+    for (int i = LANES; i < samples_per_pixel * BLOCK_PIXELS; i += LANES)
+        furthest = minimum(furthest, load(keys + i));
+    return furthest;
 }
 
 typedef struct sample_hit {

@@ -1,0 +1,52 @@
+/* Snapped triangles on their way to the rasterisers. */
+#ifndef PHONG_CPU_SIMD_QUEUE_H
+#define PHONG_CPU_SIMD_QUEUE_H
+
+#include "cpu/simd/stages.h"
+
+KERNEL void enqueue(triangle_queue *queue, const triangles *some, vmask mask) {
+    const uint32_t end = queue->count;
+    UNROLLED
+    for (int k = 0; k < 3; k++) {
+        store_packed(queue->x[k] + end, mask, some->screen.x[k]);
+        store_packed(queue->y[k] + end, mask, some->screen.y[k]);
+        store_packed(queue->keys[k] + end, mask, some->screen.key[k]);
+    }
+    store_packed_int(queue->ids + end, mask, some->ids);
+    store_packed_int(queue->surfaces + end, mask, some->surfaces);
+    queue->count = end + count_lanes(mask);
+}
+
+/* Takes up to a vector off the end. Gives the lanes that it fills; the others have no size. */
+KERNEL vmask dequeue(triangle_queue *queue, triangles *some) {
+    const uint32_t count = MIN(queue->count, LANES), first = queue->count -= count;
+    const vmask active = first_lanes((int32_t)count);
+    UNROLLED
+    for (int k = 0; k < 3; k++) {
+        some->screen.x[k] = keep(active, load(queue->x[k] + first));
+        some->screen.y[k] = keep(active, load(queue->y[k] + first));
+        some->screen.key[k] = load(queue->keys[k] + first);
+    }
+    some->ids = load_int(queue->ids + first);
+    some->surfaces = load_int(queue->surfaces + first);
+    return active;
+}
+
+/* A span is in subpixels. */
+KERNEL vmask is_small(vfloat span) { return less(span, splat(SMALL_PIXELS * SUBPIXELS)); }
+
+/* Small triangles must have an area. */
+KERNEL void draw_by_size(tile *workspace, const triangles *some, vmask small, vmask large,
+                         bool culled) {
+    if (any(large)) {
+        const triangles copy = *some; /* so that only this branch needs it in memory */
+        draw_large(workspace, &copy, mask_bits(large), culled);
+    }
+    if (any(small)) {
+        enqueue(&workspace->small, some, small);
+        if (workspace->small.count >= LANES)
+            draw_small(workspace, false);
+    }
+}
+
+#endif
