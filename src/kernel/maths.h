@@ -19,6 +19,21 @@ KERNEL vfloat saturate(vfloat v) { return minimum(maximum(v, splat(0)), splat(1)
 
 KERNEL vint keep_int(vmask mask, vint v) { return bits_of(keep(mask, from_bits(v))); }
 
+KERNEL float first_lane(vfloat v) {
+    float values[LANES];
+    store(values, v);
+    return values[0];
+}
+
+KERNEL float largest_lane(vfloat v) {
+    UNROLLED
+    for (int step = LANES / 2; step > 0; step /= 2)
+        v = maximum(v, swap_lanes(v, step));
+    return first_lane(v);
+}
+
+KERNEL float least_lane(vfloat v) { return -largest_lane(-v); }
+
 typedef struct vvec2 {
     vfloat x, y;
 } vvec2;

@@ -136,10 +136,8 @@ KERNEL void add_bilinear(texel_sum *sum, const map_constants *map, int level_num
 KERNEL vvec4 filter_levels(const map_constants *map, vfloat u, vfloat v, vfloat level,
                            texel_format format, float gamma) {
     texel_sum sum = {grey(splat(0)), splat(0)};
-    int number = 0;
-    while (!any(less(level, splat((float)number + 1))))
-        number++;
-    for (; any(less(splat((float)number - 1), level)); number++) {
+    const int last = (int)largest_lane(round_up(level));
+    for (int number = (int)least_lane(level); number <= last; number++) {
         const vfloat weight = maximum(1.0F - absolute(level - (float)number), splat(0));
         if (any(less(splat(0), weight)))
             add_bilinear(&sum, map, number, u, v, weight, format, gamma);

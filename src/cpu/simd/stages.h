@@ -169,21 +169,6 @@ KERNEL float pass_through(const tile *workspace, size_t fours, uint32_t spot, fl
     return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
 
-KERNEL float first_lane(vfloat v) {
-    float values[LANES];
-    store(values, v);
-    return values[0];
-}
-
-KERNEL float largest_lane(vfloat v) {
-    UNROLLED
-    for (int step = LANES / 2; step > 0; step /= 2)
-        v = maximum(v, swap_lanes(v, step));
-    return first_lane(v);
-}
-
-KERNEL float least_lane(vfloat v) { return -largest_lane(-v); }
-
 /* Those of the bits that are set. */
 KERNEL vmask lanes_in(int32_t bits) {
     static const int32_t own[MAX_LANES] = {1,   2,   4,    8,    16,   32,   64,    128,
