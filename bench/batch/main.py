@@ -95,12 +95,21 @@ def mesa_settings(build: Path) -> list[dict[str, str]]:
     return [{}, newer] if (mesa / "installed").exists() else [{}]
 
 
+def time_phong(build: Path, work: Path) -> float:
+    """The median of several runs, which together last about as long as one of the peer's."""
+    times = []
+    for _ in range(7):
+        shutil.rmtree(work / "ours", ignore_errors=True)
+        times.append(run_phong(build, work / "mixed", work / "ours", DATASET_OPTIONS).seconds)
+    return float(np.median(times))
+
+
 def time_dataset(build: Path, work: Path) -> None:
     models = folders.write_mixed(work / "mixed", folders.MIXED)
     kinds = [(100 + i, *kind[1:]) for i, kind in enumerate(folders.MIXED)]
     samples = [work / "samples" / model for model in folders.write_mixed(work / "samples", kinds)]
     views = len(models) * peer.VIEWS
-    ours = run_phong(build, work / "mixed", work / "ours", DATASET_OPTIONS).seconds
+    ours = time_phong(build, work)
     print(f"\n{len(models)} models, {peer.VIEWS} views each at {peer.SIZE}², colour and depth,")
     print(f"on {CORES} cores:\n")
     print("| | seconds | views a second | phong is faster by | depths differ by, in pixels |")

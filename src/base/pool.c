@@ -56,7 +56,6 @@ static bool poll_for(pool *workers, bool (*condition)(pool *)) {
 }
 
 static void sleep_until(pool *workers, bool (*condition)(pool *)) {
-
     pthread_mutex_lock(&workers->lock);
     workers->sleepers++;
     while (!condition(workers))

@@ -31,36 +31,32 @@ KERNEL vvec3 encode_levels(vvec3 light, float gamma) {
 /* Below this level sRGB is a straight line. */
 enum { SRGB_KNEE = 11 };
 
-/* From 0..255 to 0..1, within 0.05 of a level, above the knee. Each channel is first divided by its
- * unit, which costs nothing if that is a constant. */
-KERNEL vvec3 decode_srgb_curve(vvec3 levels, const float units[3]) {
+/* From 0..255 to 0..1, within 0.05 of a level, above the knee. G comes multiplied by gain, and B by
+ * its square, which costs nothing if gain is a constant. */
+KERNEL vvec3 decode_srgb_curve(vvec3 levels, float gain) {
     static const float fit[] = {-2.762235e-11F, 3.1753524e-08F, 8.6177449e-06F, 0.00011139074F,
                                 0.0010462547F};
-    vvec3 sum;
+    vvec3 sum = grey(splat(0));
+    float share = 1 / (gain * gain * gain * gain);
     UNROLLED
     for (int i = 0; i < 5; i++) {
-        float term[3] = {fit[i], fit[i], fit[i]};
-        UNROLLED
-        for (int power = i; power < 4; power++)
-            for (int c = 0; c < 3; c++)
-                term[c] /= units[c];
-        sum = i == 0 ? splat3(term) : mad3(sum, levels, splat3(term));
+        const vvec3 term = {splat(fit[i]), splat(fit[i] * share), splat(fit[i] * share * share)};
+        sum = i == 0 ? term : mad3(sum, levels, term);
+        share *= gain;
     }
     return sum;
 }
 
 KERNEL vvec3 decode_levels(vvec3 levels, float gamma) {
-    const float ones[3] = {1, 1, 1};
+
     if (gamma == PHONG_GAMMA_SRGB)
         return choose_below(levels, 0.04045F * 255, scale(levels, splat(1 / (12.92F * 255))),
-                            decode_srgb_curve(levels, ones));
+                            decode_srgb_curve(levels, 1));
     const vvec3 values = scale(levels, splat(1.0F / 255));
     return gamma == PHONG_GAMMA_NONE ? values : power3(values, gamma);
 }
 
-/* A pixel's R, G and B, each times its unit, which is where it lies in the word. */
-#define BYTE_UNITS                                                                                 \
-    { 1, 0x100, 0x10000 }
+/* A pixel's R, 256 G and 65536 B, which need no shifts. */
 KERNEL vvec3 bytes_in_place(vint pixel) {
     return (vvec3){to_float(pixel & 0xff), to_float(pixel & 0xff00), to_float(pixel & 0xff0000)};
 }

@@ -10,8 +10,7 @@
 typedef struct surface_point {
     vvec3 P;          /* in view space */
     vvec3 N, V;       /* the unit normal, and the unit vector toward the eye */
-    vvec3 mirrored_V; /* 2 (N.V) N - V. Its angle to L is that of R to V, and it serves every light.
-                       */
+    vvec3 mirrored_V; /* 2 (N.V) N - V, whose angle to any L is that of R to V */
 } surface_point;
 
 /* The light that reaches the eye, before Kd and Ks colour it. */
@@ -24,7 +23,7 @@ KERNEL vvec3 toward_eye(const lighting_constants *lighting, vvec3 P) {
                            : scale(P, -inverse_sqrt(length_squared(P)));
 }
 
-/* A normal of any length. Where it is zero, the surface faces the eye. */
+/* Sets all but P. The normal is of any length; where it is zero, the surface faces the eye. */
 KERNEL void face_surface(surface_point *at, vvec3 normal, vvec3 V) {
     const vmask has_normal = less(splat(4 * TINY), length_squared(normal));
     vvec3 N = normalize(normal);
@@ -72,11 +71,12 @@ KERNEL vfloat highlight_versine(phong_highlight kind, const surface_point *at, v
 
 /* S = (1 - versine)^n, for a versine below reach, which is at most 1. */
 KERNEL vfloat highlight(vfloat versine, float reach, vfloat shininess) {
-    if (reach < 0.29F) /* 1 - sqrt(1/2) */
+    if (reach < 0.29F) /* the base is then above sqrt(1/2), and needs no reduction */
         return power_of_two(-versine * shininess * log2_over(-versine));
     return power_of_two(shininess * log2_near_one(1.0F - versine, -versine));
 }
 
+/* One term of the sum. shininess is gloss's, unless a map changes it. */
 KERNEL void add_light(reflection *sum, const light_constants *light,
                       const highlight_constants *gloss, const surface_point *at, vfloat shininess) {
     vvec3 L;

@@ -90,7 +90,7 @@ KERNEL void begin_shading(const draw *what, shading_needs needs, const face_poin
         vvec3 normal = interpolate_normal(needs, at);
         if (needs.maps && has_map(what, PHONG_MAP_NORMAL))
             normal = tilt_normal(what, at, uvs, normal);
-        if (what->view->lighting.has_positions)
+        if (what->view->lighting.has_positions) /* nothing else reads it */
             state->at.P = at->P;
         state->at.N = normal;
     }

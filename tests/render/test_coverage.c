@@ -122,6 +122,31 @@ STAGE_TEST(of_twins_wound_both_ways_the_one_that_faces_the_camera_wins) {
     }
 }
 
+static void add_back_of_rectangle(model *m, double left, double top, double side, double z) {
+    add_rectangle(m, left, top, left + side, top + side, z);
+    reverse_face(m, m->mesh.face_count - 1);
+}
+
+/* Back faces wait for the front ones, and here are more than can wait at once. The red wall has a
+ * slit of half a pixel after every fifteen, and one patch of green lies just before it. */
+STAGE_TEST(back_faces_show_through_slits_and_in_front) {
+    use_pixel_camera(s, 64, 64);
+    model *wall = add_unlit(s, 0xff0000), *backs = add_unlit(s, 0x00ff00);
+    for (int x = 0; x < 64; x += 16)
+        add_rectangle(wall, x - 0.25, 0, x + 15.25, 64, 0);
+    for (int layer = 1; layer <= 4; layer++)
+        for (int y = 0; y < 64; y += 4)
+            for (int x = 0; x < 64; x += 4)
+                add_back_of_rectangle(backs, x, y, 4, -layer);
+    add_back_of_rectangle(backs, 20, 20, 9, 0.01);
+    const phong_image image = draw(s);
+    assert_int_equal(count_rgba(image, 0x00ff00ff), 4 * 64 + 9 * 9);
+    assert_int_equal(count_rgba(image, 0xff0000ff), 60 * 64 - 9 * 9);
+    s->view.samples = 4;
+    assert_int_equal(count_rgba(redraw(s), 0xff0000ff), 60 * 64 - 9 * 9);
+    assert_int_equal(count_rgba(redraw(s), 0xbcbc00ff), 3 * 64);
+}
+
 static void check_twins_look_single(stage *s, float transparency) {
     add_three_lights(s);
     model *floor = add_floor(s, 2, 0, 12, 1);
@@ -198,6 +223,7 @@ int main(void) {
         stage_test(the_earlier_of_two_coincident_meshes_wins),
         stage_test(the_earlier_of_two_coincident_faces_wins),
         stage_test(of_twins_wound_both_ways_the_one_that_faces_the_camera_wins),
+        stage_test(back_faces_show_through_slits_and_in_front),
         stage_test(twins_are_lit_like_a_single_face),
         stage_test(twins_of_glass_are_blended_once),
         stage_test(points_are_as_wide_as_asked),

@@ -92,6 +92,19 @@ STAGE_TEST(triangles_smaller_than_a_pixel) {
     }
 }
 
+/* Each size of triangle has a rasteriser of its own, so these mix one size with the next. */
+STAGE_TEST(triangles_of_each_size_up_to_twelve_pixels) {
+    s->view.width = s->view.height = 70;
+    s->camera = (phong_camera){{0, 3, 0}, .up = {0.2, 0, -1}, .ortho = true, .ortho_height = 70};
+    static const uint32_t cells[] = {100, 60, 32, 21, 15, 10};
+    for (size_t i = 0; i < sizeof cells / sizeof *cells; i++) {
+        clear_models(s);
+        add_floor(s, 50, 0, cells[i], i);
+        build_scene(s);
+        assert_covered_once(s);
+    }
+}
+
 STAGE_TEST(a_shell_seen_from_inside) {
     const char *const shapes[] = {"cube", "cube:9", "sphere:5", "sphere:48"};
     uint64_t seed = 1;
@@ -122,6 +135,7 @@ int main(void) {
         stage_test(slivers_with_corners_and_edges_on_samples),
         stage_test(long_triangles_that_reach_far_outside_the_picture),
         stage_test(triangles_smaller_than_a_pixel),
+        stage_test(triangles_of_each_size_up_to_twelve_pixels),
         stage_test(a_shell_seen_from_inside),
         stage_test(a_floor_cut_by_the_near_and_far_planes),
     };

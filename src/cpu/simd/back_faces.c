@@ -19,6 +19,13 @@ static bool may_show(const float floors[BLOCKS_ACROSS][BLOCKS_ACROSS], rect bloc
     return false;
 }
 
+/* The lanes whose bits are set. */
+KERNEL vmask lanes_in(int32_t bits) {
+    static const int32_t own[MAX_LANES] = {1,   2,   4,    8,    16,   32,   64,    128,
+                                           256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    return less_int(splat_int(0), load_int(own) & bits);
+}
+
 void draw_back_faces(tile *workspace) {
     const rect area = workspace->area;
     const int32_t inset = workspace->frame->view.sample_inset;

@@ -1,5 +1,5 @@
 /* Rasterises one triangle at a time, a patch of pixels across the lanes. */
-#include "cpu/simd/stages.h"
+#include "cpu/simd/queue.h"
 
 enum {
     MIDDLE = TILE / 2,

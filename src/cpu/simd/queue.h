@@ -32,6 +32,11 @@ KERNEL vmask dequeue(triangle_queue *queue, triangles *some) {
     return active;
 }
 
+/* The pixels from low to high in which three coordinates may cover any sample. */
+KERNEL pixel_range pixels_under(const vfloat at[3], int32_t inset, int32_t low, int32_t high) {
+    return pixels_spanned(at, inset, SUBPIXELS - inset, low, high);
+}
+
 /* A span is in subpixels. */
 KERNEL vmask is_small(vfloat span) { return less(span, splat(SMALL_PIXELS * SUBPIXELS)); }
 
