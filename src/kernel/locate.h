@@ -100,7 +100,7 @@ KERNEL vvec2 weights_change(const face_point *at, const vfloat across[3], const 
 
 KERNEL void measure_for_maps(const draw *what, const vvec2 seen[3], const vfloat minus_w[3],
                              face_point *at) {
-    const vfloat inverse_area = inverse_area_of(seen);
+    const vfloat inverse_area = 1.0F / cross2(sub2(seen[1], seen[0]), sub2(seen[2], seen[0]));
     at->per_x = weights_change(at, (vfloat[]){seen[0].y, seen[1].y, seen[2].y}, minus_w,
                                inverse_area * what->view->pixel_size[0]);
     at->per_y = weights_change(at, (vfloat[]){seen[0].x, seen[1].x, seen[2].x}, minus_w,

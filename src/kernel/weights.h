@@ -10,21 +10,14 @@ KERNEL vfloat nearest_on_edge(vvec2 a, vvec2 b) {
     return saturate(-dot2(a, ab) / dot2(ab, ab));
 }
 
-/* Twice that of the triangle between the origin and the edge across from a corner. */
-KERNEL vfloat area_facing(const vvec2 corners[3], int k) {
-    return cross2(corners[(k + 1) % 3], corners[(k + 2) % 3]);
-}
-
-KERNEL vfloat inverse_area_of(const vvec2 corners[3]) {
-    return 1.0F / (area_facing(corners, 0) + area_facing(corners, 1) + area_facing(corners, 2));
-}
-
 /* The weights at the origin. When the corners are seen along a ray that
  * passes through the origin, these are the perspective-correct weights where it meets them. */
 KERNEL void barycentric(const vvec2 corners[3], vfloat weights[3]) {
-    UNROLLED
-    for (int k = 0; k < 3; k++)
-        weights[k] = area_facing(corners, k) * inverse_area_of(corners);
+    const vvec2 a = corners[0], ab = sub2(corners[1], a), ac = sub2(corners[2], a);
+    const vfloat inverse = 1.0F / cross2(ab, ac);
+    weights[1] = cross2(ac, a) * inverse;
+    weights[2] = cross2(a, ab) * inverse;
+    weights[0] = 1.0F - weights[1] - weights[2];
 }
 
 /* Also where the weights are NaN. */

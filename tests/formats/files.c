@@ -101,7 +101,9 @@ static phong_image draw_and_destroy(phong_scene *scene) {
     phong_light light = phong_default_light(PHONG_DIRECTIONAL);
     light.direction = (phong_vec3){-3, -2, -1};
     const phong_view view = {SIZE, SIZE, .samples = 1, .lights = &light, .light_count = 1};
-    phong_renderer *renderer = phong_renderer_create(&(phong_renderer_options){.threads = 1}, NULL);
+    /* Twins must agree to the byte, so the arithmetic must not depend on the machine. */
+    phong_renderer *renderer =
+        phong_renderer_create(&(phong_renderer_options){.threads = 1, .isa = "scalar"}, NULL);
     phong_image image = {0};
     assert_ok(phong_render(renderer, scene, &view, &image, &error));
     phong_renderer_destroy(renderer);

@@ -215,7 +215,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_of_every_type_and_depth),
         cmocka_unit_test(a_large_png_in_chunks_of_any_size_on_any_threads),
-cmocka_unit_test(jpeg_in_every_color_space),
+        cmocka_unit_test(jpeg_in_every_color_space),
         cmocka_unit_test(stray_bytes_in_a_jpeg_do_no_harm_but_lost_ones_do),
         cmocka_unit_test(endless_jpeg_scans_are_refused),
         cmocka_unit_test(webp),
