@@ -29,6 +29,7 @@ KERNEL vmask lanes_in(int32_t bits) {
 void draw_back_faces(tile *workspace) {
     const rect area = workspace->area;
     const int32_t inset = workspace->frame->view.sample_inset;
+    const float large_size = least_large_size(workspace->frame->view.samples);
     float floors[BLOCKS_ACROSS][BLOCKS_ACROSS];
     if (workspace->back_faces.count == 0)
         return;
@@ -51,7 +52,9 @@ void draw_back_faces(tile *workspace) {
                 may_show(floors, (rect){blocks[0][i], blocks[1][i], blocks[2][i], blocks[3][i]},
                          keys[i])
                 << i;
-        const vmask active = lanes_in(showing), small = is_small(maximum(x.span, y.span));
+        const vmask active = lanes_in(showing),
+                    small =
+                        is_small(maximum(x.span, y.span), -small_area(&some.screen), large_size);
         draw_by_size(workspace, &some, active & small, active & negate(small), false);
     }
 }

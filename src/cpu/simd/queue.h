@@ -37,8 +37,16 @@ KERNEL pixel_range pixels_under(const vfloat at[3], int32_t inset, int32_t low, 
     return pixels_spanned(at, inset, SUBPIXELS - inset, low, high);
 }
 
-/* A span is in subpixels. */
-KERNEL vmask is_small(vfloat span) { return less(span, splat(SMALL_PIXELS * SUBPIXELS)); }
+/* Twice the area, in subpixels, of a triangle with too many samples to take them one by one. */
+static inline float least_large_size(int samples_per_pixel) {
+    const float samples_covered = 48;
+    return 2.0F * SUBPIXELS * SUBPIXELS * samples_covered / (float)samples_per_pixel;
+}
+
+/* In subpixels. size is twice the area, and limit is least_large_size. */
+KERNEL vmask is_small(vfloat span, vfloat size, float limit) {
+    return less(span, splat(SMALL_PIXELS * SUBPIXELS)) & less(size, splat(limit));
+}
 
 /* Small triangles must have an area. */
 KERNEL void draw_by_size(tile *workspace, const triangles *some, vmask small, vmask large,

@@ -8,6 +8,7 @@ typedef struct setup {
     const view_constants *view;
     rect area;
     int32_t inset;
+    float large_size;
     float centre_x, centre_y; /* of the picture, in subpixels from the tile's corner */
     bool culled, defers;      /* back faces */
 } setup;
@@ -35,9 +36,10 @@ KERNEL void draw_in_bounds(const setup *job, const vvec4 corners[3], vint ids, v
         }
         active &= negate(waits);
     }
+    const vmask small = is_small(span, seen, job->large_size);
     /* A large triangle's area may have been rounded to zero, but not past it. */
-    draw_by_size(workspace, &some, active & is_small(span) & less(splat(0), seen),
-                 active & negate(is_small(span)), job->culled);
+    draw_by_size(workspace, &some, active & small & less(splat(0), seen), active & negate(small),
+                 job->culled);
 }
 
 static void draw_clipped(const setup *job, clip_polygon *polygon, int32_t id, int32_t surface) {
@@ -254,6 +256,7 @@ bool draw_clusters(tile *workspace, const tile_row *row, size_t begin, size_t en
                  .view = view,
                  .area = workspace->area,
                  .inset = view->sample_inset,
+                 .large_size = least_large_size(view->samples),
                  .centre_x = (float)(view->width - 2 * workspace->x) * (SUBPIXELS / 2.0F),
                  .centre_y = (float)(view->height - 2 * workspace->y) * (SUBPIXELS / 2.0F)};
 
