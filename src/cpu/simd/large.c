@@ -16,7 +16,8 @@ KERNEL int patches_in_block(int samples_per_pixel) {
 typedef struct tile_edges {
     int32_t a[LANES], b[LANES], c[MAX_SAMPLES][LANES];
     int32_t best[MAX_PATCHES]
-                [LANES]; /* its most in a patch, less a x + b y at the block's corner */
+                [LANES];           /* its most in a patch, less a x + b y at the block's corner */
+    int32_t best_of_blocks[LANES]; /* likewise in 4 x 4 blocks, if the triangle is long */
 } tile_edges;
 
 /* A vector of triangles that are set up, to be read lane by lane. */
@@ -26,6 +27,7 @@ typedef struct lane_arrays {
     float corner_x[LANES], corner_y[LANES]; /* where the keys are given */
     int32_t ids[LANES], surfaces[LANES];
     int32_t left[LANES], right[LANES], top[LANES], bottom[LANES]; /* pixels */
+    uint32_t long_lanes; /* a bit for each that is longer than a tile */
 } lane_arrays;
 
 /* Finds c again for the lanes in which 32 bits overflow. */
@@ -59,8 +61,10 @@ KERNEL void set_up_edge(const view_constants *view, whole_edge e, uint32_t long_
     vint best = load_int(result->c[0]);
     for (int s = 1; s < samples_per_pixel; s++)
         best = maximum_int(best, load_int(result->c[s]));
-    best +=
-        (BLOCK - 1) * maximum_int(e.a, splat_int(0)) + (rows - 1) * maximum_int(e.b, splat_int(0));
+    const vint rising_x = maximum_int(e.a, splat_int(0)), rising_y = maximum_int(e.b, splat_int(0));
+    if (long_lanes)
+        store_int(result->best_of_blocks, best + (BLOCK * BLOCK - 1) * (rising_x + rising_y));
+    best += (BLOCK - 1) * rising_x + (rows - 1) * rising_y;
     for (int patch = 0; patch < patches; patch++)
         store_int(result->best[patch], best + patch * rows * e.b);
 }
@@ -74,11 +78,11 @@ KERNEL uint32_t set_up(const tile *workspace, const triangles *some, uint32_t la
     const vfloat size = signed_area(t);
     const pixel_range x = pixels_under(t->x, view->sample_inset, area.x0, area.x1),
                       y = pixels_under(t->y, view->sample_inset, area.y0, area.y1);
-    const vmask is_long = less(splat(TILE * SUBPIXELS), maximum(x.span, y.span));
+    all->long_lanes = lanes & mask_bits(less(splat(TILE * SUBPIXELS), maximum(x.span, y.span)));
     UNROLLED
     for (int k = 0; k < 3; k++)
-        set_up_edge(view, in_integers(edge_of(t, k, size)), lanes & mask_bits(is_long),
-                    &all->edges[k], samples_per_pixel);
+        set_up_edge(view, in_integers(edge_of(t, k, size)), all->long_lanes, &all->edges[k],
+                    samples_per_pixel);
     const depth_plane plane = depth_plane_of(t, size);
     for (int s = 0; s < samples_per_pixel; s++)
         store(all->keys[s], depth_of_sample(&plane, view->sample_x[s], view->sample_y[s]));
@@ -196,6 +200,19 @@ KERNEL void draw_blocks(const target *to, const large_triangle *t, int left, int
     }
 }
 
+/* Whether a triangle is clear of the 4 x 4 blocks from the pixel (left, top), as a long, slanting
+ * one is of most in its box. */
+KERNEL bool misses_blocks(const target *to, int left, int top) {
+    int32_t signs = 0;
+    UNROLLED
+    for (int k = 0; k < 3; k++) {
+        const tile_edges *e = &to->all->edges[k];
+        signs |= e->a[to->lane] * (left - MIDDLE) + e->b[to->lane] * (top - MIDDLE) +
+                 e->best_of_blocks[to->lane];
+    }
+    return signs < 0;
+}
+
 KERNEL void draw_lane(const target *to, int samples_per_pixel) {
     const lane_arrays *all = to->all;
     const int lane = to->lane;
@@ -215,9 +232,11 @@ KERNEL void draw_lane(const target *to, int samples_per_pixel) {
         t.x[v] = to_float(x * SUBPIXELS) - all->corner_x[lane];
         t.y[v] = to_float(y * SUBPIXELS) - all->corner_y[lane];
     }
+    const bool is_long = all->long_lanes >> lane & 1;
     for (int y = all->top[lane] & -BLOCK; y <= all->bottom[lane]; y += BLOCK * BLOCK)
         for (int x = all->left[lane] & -BLOCK; x <= all->right[lane]; x += BLOCK * BLOCK)
-            draw_blocks(to, &t, x, y, samples_per_pixel);
+            if (!is_long || !misses_blocks(to, x, y))
+                draw_blocks(to, &t, x, y, samples_per_pixel);
 }
 
 KERNEL void draw_lanes(tile *workspace, const triangles *some, uint32_t lanes, bool culled,
