@@ -228,13 +228,13 @@ static void draw_unless_hidden(setup *job, const visible_cluster *seen) {
 }
 
 static void prefetch_cluster(const view_constants *view, const visible_cluster *seen) {
-    enum { LINE = 64 / sizeof(uint32_t) };
+    const size_t per_line = 64 / sizeof(uint32_t);
     const size_t words = (shares_shading(view) ? COLUMNS : COLUMNS - 1) * (size_t)seen->count;
     for (const uint32_t *at = seen->columns; !seen->faces_away && at < seen->columns + words;
-         at += 4 * LINE) {
+         at += 4 * per_line) {
         UNROLLED
         for (size_t line = 0; line < 4; line++)
-            __builtin_prefetch(at + line * LINE);
+            __builtin_prefetch(at + line * per_line);
     }
 }
 

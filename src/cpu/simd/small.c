@@ -175,7 +175,7 @@ KERNEL void draw_vector(tile *workspace, const triangles *some, vmask active,
 }
 
 void draw_small(tile *workspace, bool to_the_end) {
-    while (workspace->small.count >= (to_the_end ? 1 : LANES)) {
+    while (workspace->small.count >= LANES || (to_the_end && workspace->small.count > 0)) {
         triangles some;
         const vmask active = dequeue(&workspace->small, &some);
         WITH_SAMPLES(workspace, draw_vector, workspace, &some, active);
