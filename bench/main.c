@@ -14,7 +14,7 @@ static const char usage[] =
     "  --frames        leave out the cases of loading\n"
     "  --isa NAME      phong's instruction set (default: the best here)\n"
     "  --threads N     for phong and llvmpipe (default: all usable cores)\n"
-    "  --two-sided     draw back faces too\n"
+    "  --two-sided     draw back faces too; with --alone, against phong without them\n"
     "  --seconds S     time to spend on each case (default: 2)\n"
     "  --results FILE  add the results to FILE, and tabulate all that it holds\n"
     "  --mesa TEXT     refuse to run unless GL_VERSION holds TEXT\n";

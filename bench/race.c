@@ -24,12 +24,21 @@ static phong_camera camera_at(const race *both, double phase) {
     return phong_turn_camera(both->scene, *both->view->camera, 360 * phase);
 }
 
-static phong_status draw_ours(void *context, double phase, phong_error *error) {
-    race *both = context;
+static phong_status draw_with(race *both, phong_cull cull, double phase, phong_error *error) {
     const phong_camera camera = camera_at(both, phase);
     phong_view view = *both->view;
     view.camera = &camera;
+    view.cull = cull;
     return phong_render(both->session->renderer, both->scene, &view, &both->ours, error);
+}
+
+static phong_status draw_ours(void *context, double phase, phong_error *error) {
+    race *both = context;
+    return draw_with(both, both->view->cull, phase, error);
+}
+
+static phong_status draw_culled(void *context, double phase, phong_error *error) {
+    return draw_with(context, PHONG_CULL_BACK, phase, error);
 }
 
 static phong_status draw_theirs(void *context, double phase, phong_error *error) {
@@ -56,8 +65,10 @@ static phong_status run(race *both, const world *all, result *row, phong_error *
         const char *mesa = strstr(opengl_version(), "Mesa");
         (void)snprintf(row->peer, sizeof row->peer, "%s", mesa ? mesa : opengl_version());
     }
-    contender contenders[] = {{draw_ours, both}, {draw_theirs, both}};
-    TRY(time_contenders(contenders, alone ? 1 : 2, both->session->seconds, error));
+    if (alone && both->session->two_sided)
+        (void)snprintf(row->peer, sizeof row->peer, "phong, culled");
+    contender contenders[] = {{draw_ours, both}, {alone ? draw_culled : draw_theirs, both}};
+    TRY(time_contenders(contenders, row->peer[0] ? 2 : 1, both->session->seconds, error));
     row->phong_ms = contenders[0].milliseconds;
     row->peer_ms = contenders[1].milliseconds;
     return alone ? PHONG_OK : check_pictures(both, all, error);

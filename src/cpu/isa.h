@@ -59,7 +59,6 @@ typedef struct backend {
                            float *result);
     /* For a tile in which the scene does not show. */
     void (*draw_ground)(tile *workspace, const frame *view);
-
 } backend;
 
 /* The named one, or the best on this machine if name is NULL. */

@@ -80,7 +80,7 @@ static void find_occlusion(horizon_search *search, const map_plan *plan, const m
 static size_t floats_for(size_t index, const map_plan *plan) {
     if (index == GROUND_MAP)
         return ground_floats(plan);
-    return (index == OCCLUSION_MAP ? 3 : 1) * texels_of(plan);
+    return keys_offset(plan, index) + texels_of(plan);
 }
 
 /* Leaves what the kernel reads at the start of the map's texels. */
@@ -88,15 +88,15 @@ static bool make_map(kept_map *map, size_t index, frame_set *views, const map_to
     const map_plan *plan = &views->planned.maps[index];
     const size_t floats = floats_for(index, plan);
     map->drawn = (map_plan){0};
-    if (floats >
-        map->capacity) { /* with some to spare, since a light that turns changes the size */
+    /* With some to spare, since a light that turns changes the size. */
+    if (floats > map->capacity) {
         free(map->texels);
         map->texels = ph_alloc_aligned(floats + floats / 2, sizeof(float));
         map->capacity = map->texels ? floats + floats / 2 : 0;
     }
     if (!map->texels)
         return false;
-    float *keys = index == OCCLUSION_MAP ? map->texels + 2 * texels_of(plan) : map->texels;
+    float *keys = map->texels + keys_offset(plan, index);
     if (!draw_faces(views, plan, tools, keys))
         return false;
     if (index == GROUND_MAP)

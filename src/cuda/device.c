@@ -224,8 +224,8 @@ static bool are_alike(const ready_view *a, const ready_view *b) {
 }
 
 static phong_status draw_order(cuda_device *device, const cuda_order *order, phong_error *error) {
-    device->trays[0].delivery_count = device->trays[1].delivery_count =
-        0; /* of a call that failed */
+    /* A call that failed may have left some. */
+    device->trays[0].delivery_count = device->trays[1].delivery_count = 0;
     TRY(ph_mirror_update(&device->copy, &device->gpu, order->scene, error));
     const size_t at_a_time = ph_most_views(order->scene);
     for (size_t first = 0; first < order->count; first += at_a_time) {

@@ -52,7 +52,6 @@ typedef struct QUAD_ALIGNED gpu_view {
     /* For a face of a depth map, instead of planes. */
     float *keys, *occlusion;
     const horizon_search *search;
-
 } gpu_view;
 
 /* A cluster of one instance that one view may see. */
@@ -119,7 +118,6 @@ typedef struct launch {
 
     plane_name picture; /* that shading writes */
     bool clears;        /* this kernel is the last to read nearest */
-
 } launch;
 
 #endif

@@ -59,17 +59,16 @@ static phong_status darken_ground(face_list *list, const map_plan *plan, float *
     return status;
 }
 
-/* Occlusion comes first, then what the search finds, and then the keys. */
 static size_t floats_in(const map_plan *plan, size_t index) {
-    return (index == OCCLUSION_MAP ? 3 : 1) * texels_of(plan);
+    return keys_offset(plan, index) + texels_of(plan);
 }
 
 static phong_status add_map(face_list *list, frame_set *frames, size_t index, float *texels,
                             phong_error *error) {
     const map_plan *plan = &frames->planned.maps[index];
     if (index == OCCLUSION_MAP)
-        return add_face(list, (map_face){frames, index, 0, texels + 2 * texels_of(plan), texels},
-                        error);
+        return add_face(
+            list, (map_face){frames, index, 0, texels + keys_offset(plan, index), texels}, error);
     for (int face = 0; face < plan->faces; face++)
         TRY(add_face(
             list,

@@ -52,6 +52,12 @@ static inline size_t texels_of(const map_plan *plan) {
     return (size_t)plan->faces * (size_t)plan->width * (size_t)plan->height;
 }
 
+/* Floats from the start of a map's memory to its keys. Occlusion comes before them, and then what
+ * its search finds. */
+static inline size_t keys_offset(const map_plan *plan, size_t index) {
+    return index == OCCLUSION_MAP ? 2 * texels_of(plan) : 0;
+}
+
 /* The texels from (left, top) to (right, bottom) round the camera's axis, with y up. Lengths are
  * at distance 1, or everywhere if the camera is orthographic. */
 typedef struct map_window {

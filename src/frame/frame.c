@@ -256,7 +256,6 @@ phong_status ph_frame_prepare(frame *result, const phong_scene *scene, const pho
 
     result->view = (view_constants){.width = view->width,
                                     .height = view->height,
-
                                     .shading = view->shading,
                                     .quads = view->quads,
                                     .term = view->term,

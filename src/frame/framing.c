@@ -14,8 +14,7 @@ typedef struct fitting {
     const phong_framing *request;
     dvec3 target;
     pose aim;
-    double
-        radius; /* of a ball round the target that stands for the scene; 0 for the scene itself */
+    double radius; /* of a ball round the target that stands for the scene, or 0 */
 } fitting;
 
 static double scene_reach(const fitting *fit, dvec3 direction) {

@@ -128,7 +128,6 @@ static double prepare_falloff(const phong_light *light, double unit, light_const
 }
 
 light_source ph_light_source(const phong_light *light, const stage *where) {
-
     dvec3 position = light->position;
     dvec3 direction = dscale(light->direction, 1 / power_of_two_near(dlargest(light->direction)));
     if (light->space == PHONG_CAMERA) {

@@ -6,7 +6,6 @@
 enum {
     MIN_SIDE = 32,
     MAX_SIDE = 4096,
-
     MAX_TEXELS = 1 << 26 /* about, for all lights together */
 };
 

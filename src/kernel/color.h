@@ -48,7 +48,6 @@ KERNEL vvec3 decode_srgb_curve(vvec3 levels, float gain) {
 }
 
 KERNEL vvec3 decode_levels(vvec3 levels, float gamma) {
-
     if (gamma == PHONG_GAMMA_SRGB)
         return choose_below(levels, 0.04045F * 255, scale(levels, splat(1 / (12.92F * 255))),
                             decode_srgb_curve(levels, 1));

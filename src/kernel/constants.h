@@ -127,7 +127,6 @@ typedef struct QUAD_ALIGNED view_constants {
     lighting_constants lighting;
     edge_constants edges;
     effect_constants effects;
-
 } view_constants;
 
 /* What all the lanes of a vector have in common. */

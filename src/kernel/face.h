@@ -12,7 +12,6 @@ typedef struct shading_needs {
     phong_shading mode;
     bool colors, quads, maps, blended; /* maps includes a workflow */
     bool shadows, occlusion;
-
 } shading_needs;
 
 /* One primitive in each lane. The fourth corner is that of a bilinear quad. */

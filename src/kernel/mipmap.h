@@ -22,7 +22,6 @@ typedef struct mipmap {
     float level_normal; /* in a normal map, the value that stands for 0 */
     float slope_gain;   /* and what its X and Y are to be multiplied by */
     uint64_t serial;    /* no other mip-map of the process has had this number */
-
 } mipmap;
 
 #endif

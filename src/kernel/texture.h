@@ -113,7 +113,6 @@ KERNEL void add_bilinear(texel_sum *sum, const map_constants *map, int level_num
     const vfloat upper_right = upper * x.share, lower_right = lower * x.share;
     const vfloat weights[4] = {upper - upper_right, upper_right, lower - lower_right, lower_right};
     if (format.decodes && gamma == PHONG_GAMMA_SRGB && are_on_the_curve(texels)) {
-
         UNROLLED
         for (int k = 0; k < 4; k++)
             add_texel(sum, texels[k], decode_srgb_curve(bytes_in_place(texels[k]), 256), weights[k],

@@ -1,5 +1,5 @@
 /* Lays a picture over the caller's own, in linear light. */
-#include "base/gamma.h"
+#include "base/levels.h"
 #include "base/memory.h"
 #include "frame/lights.h"
 #include "render/renderer.h"
@@ -7,52 +7,17 @@
 #include <pthread.h>
 #include <string.h>
 
-/* Light is looked up by its float's exponent and first bits of mantissa, from 2^-OCTAVES to 1. */
-enum { OCTAVES = 24, KEPT_BITS = 8, BUCKETS = (OCTAVES << KEPT_BITS) + 1 };
-enum { FIRST_BUCKET = (127 - OCTAVES) << KEPT_BITS, DROPPED_BITS = 23 - KEPT_BITS };
-
-typedef struct level_table {
-    float light[256];
-    float next[256];         /* the least light that rounds to a higher level */
-    uint8_t lowest[BUCKETS]; /* no light in the bucket has a lower level */
-} level_table;
-
-static int bucket_of(float light) {
-    int32_t bits;
-    memcpy(&bits, &light, sizeof bits);
-    return MIN(MAX((bits >> DROPPED_BITS) - FIRST_BUCKET, 0), BUCKETS - 1);
-}
-
-static void fill_table(level_table *table, float gamma) {
-    for (int level = 0, bucket = 0; level < 256; level++) {
-        table->light[level] = (float)gamma_decode(level / 255.0, gamma);
-        table->next[level] =
-            level < 255 ? (float)gamma_decode((level + 0.5) / 255, gamma) : INFINITY;
-        const int end = bucket_of(table->next[level]) + 1;
-        memset(table->lowest + bucket, level, (size_t)(end - bucket));
-        bucket = end;
-    }
-}
-
-static level_table srgb_table;
-static void fill_srgb_table(void) { fill_table(&srgb_table, PHONG_GAMMA_SRGB); }
-
-static uint8_t level_of(const level_table *table, float light) {
-    int level = table->lowest[bucket_of(light)];
-    level += light >= table->next[level]; /* the usual step, which a branch would mispredict */
-    while (light >= table->next[level])
-        level++;
-    return (uint8_t)level;
-}
+static level_tables srgb_table;
+static void fill_srgb_table(void) { ph_fill_level_tables(&srgb_table, PHONG_GAMMA_SRGB); }
 
 typedef struct composite_job {
     phong_image image;
     phong_backdrop backdrop;
-    const level_table *table;
+    const level_tables *table;
 } composite_job;
 
 static inline void cover(const uint8_t *top, uint8_t *under, int channels, bool bgr,
-                         const level_table *table) {
+                         const level_tables *table) {
     const uint8_t color[3] = {top[bgr ? 2 : 0], top[1], top[bgr ? 0 : 2]};
     if (top[3] == UINT8_MAX) {
         memcpy(under, color, sizeof color);
@@ -66,9 +31,10 @@ static inline void cover(const uint8_t *top, uint8_t *under, int channels, bool 
         share = (float)top[3] / alpha;
         under[3] = (uint8_t)lrintf(alpha);
     }
-    for (int i = 0; i < 3; i++)
-        under[i] =
-            level_of(table, share * table->light[color[i]] + (1 - share) * table->light[under[i]]);
+    for (int i = 0; i < 3; i++) {
+        const float light = share * table->light[color[i]] + (1 - share) * table->light[under[i]];
+        under[i] = (uint8_t)byte_of(table, light);
+    }
 }
 
 enum { RUN = 16 }; /* pixels that are passed over at once */
@@ -120,13 +86,13 @@ phong_status phong_composite(phong_renderer *renderer, const phong_image *image,
     if (!image || !image->pixels || !backdrop || !backdrop->pixels)
         return FAIL(error, PHONG_ERROR_ARGUMENT, "compositing needs an image and a backdrop");
     TRY(ph_check_gamma(gamma, error));
-    level_table other;
+    level_tables other;
     composite_job job = {*image, *backdrop, gamma == PHONG_GAMMA_SRGB ? &srgb_table : &other};
     TRY(settle_layout(&job, error));
     if (gamma == PHONG_GAMMA_SRGB)
         pthread_once(&once, fill_srgb_table);
     else
-        fill_table(&other, gamma);
+        ph_fill_level_tables(&other, gamma);
     ph_pool_run_ranges(renderer ? ph_renderer_pool(renderer) : NULL, (size_t)image->height,
                        (size_t)MAX(PIXELS_IN_A_TASK / image->width, 1), cover_rows, &job);
     return PHONG_OK;

@@ -142,7 +142,6 @@ typedef struct views_job {
     phong_image *images; /* instead of passes */
     bool on_device;
     void *stream;
-
 } views_job;
 
 /* A view_source. It allocates an image that has no pixels. */

@@ -1,7 +1,7 @@
 /* Builds mip-maps. Each level halves the one before, rounding down, and each of its texels is the
  * mean of the area that it covers there. */
 #include "base/float4.h"
-#include "base/gamma.h"
+#include "base/levels.h"
 #include "base/memory.h"
 #include "scene/builder.h"
 #include "scene/heights.h"
@@ -9,52 +9,8 @@
 
 #include <string.h>
 
-/* Light is in fixed point, fine enough for the dark end of a high gamma. Its top half is enough
- * elsewhere, and the first digits of that choose a step. */
-enum { LIGHT_BITS = 62, STEP_BITS = 18, STEPS = 1 << (LIGHT_BITS - 32 - STEP_BITS), STEEP = 0 };
-
-/* Between bytes and light. */
-typedef struct tables {
-    float light[256];
-    uint64_t quarters[256]; /* of each byte's light */
-    uint64_t limits[256];   /* the light at which each byte gives way to the next */
-    /* Added to the top half of a light in its step, each gives the byte, above STEP_BITS. It is
-     * STEEP if the step holds several limits, as none does under sRGB. */
-    uint32_t steps[STEPS + 1];
-} tables;
-
-static void fill_tables(tables *lookup, float gamma) {
-    const double white = ldexp(1, LIGHT_BITS);
-    for (int byte = 0; byte < 256; byte++) {
-        const double light = white * gamma_decode(byte / 255.0, gamma);
-        lookup->light[byte] = (float)light;
-        lookup->quarters[byte] = (uint64_t)(light / 4);
-        lookup->limits[byte] =
-            byte < 255 ? (uint64_t)(white * gamma_decode((byte + 0.499) / 255, gamma)) + 1
-                       : UINT64_MAX;
-    }
-    for (uint32_t step = 0, byte = 0; step <= STEPS; step++) {
-        const uint32_t start = step << STEP_BITS, end = start + (1U << STEP_BITS);
-        while (lookup->limits[byte] <= (uint64_t)start << 32)
-            byte++;
-        const uint32_t limit = MIN((uint32_t)(lookup->limits[byte] >> 32), end);
-        const bool is_steep = limit < end && lookup->limits[byte + 1] >> 32 < end;
-        lookup->steps[step] = is_steep ? STEEP : ((byte + 1) << STEP_BITS) - limit;
-    }
-}
-
-static inline uint32_t byte_of(const tables *lookup, uint64_t light) {
-    const uint32_t top = (uint32_t)(light >> 32), step = lookup->steps[top >> STEP_BITS];
-    if (step != STEEP)
-        return (step + top) >> STEP_BITS;
-    uint32_t byte = 0;
-    for (uint32_t stride = 128; stride > 0; stride /= 2)
-        byte += light >= lookup->limits[byte + stride - 1] ? stride : 0;
-    return byte;
-}
-
 typedef struct level_job {
-    const tables *lookup;
+    const level_tables *lookup;
     mip_level from, to;
     bool weighted;
     bool is_linear; /* a byte is in proportion to its light */
@@ -82,12 +38,12 @@ static inline uint32_t texel_of(const level_job *job, float4 mean) {
     if (job->weighted)
         mean /= mean[3];
     for (int channel = 0; channel < 3; channel++)
-        texel |= byte_of(job->lookup, (uint64_t)(int64_t)mean[channel]) << 8 * channel;
+        texel |= byte_of(job->lookup, mean[channel]) << 8 * channel;
     return texel;
 }
 
 /* Four texels of equal weight, which is the usual case. */
-static inline uint32_t plain_mean(const tables *lookup, const uint32_t *upper,
+static inline uint32_t plain_mean(const level_tables *lookup, const uint32_t *upper,
                                   const uint32_t *lower) {
     const uint8_t *first = (const uint8_t *)upper, *second = (const uint8_t *)lower;
     const uint64_t *quarters = lookup->quarters;
@@ -95,7 +51,7 @@ static inline uint32_t plain_mean(const tables *lookup, const uint32_t *upper,
     for (int channel = 0; channel < 3; channel++) {
         const uint64_t light = quarters[first[channel]] + quarters[first[4 + channel]] +
                                quarters[second[channel]] + quarters[second[4 + channel]];
-        texel |= byte_of(lookup, light) << 8 * channel;
+        texel |= byte_of_sum(lookup, light) << 8 * channel;
     }
     return texel;
 }
@@ -197,8 +153,8 @@ built_mipmap *ph_mipmap_build(const texture *picture, texture_use use, float gam
         return NULL;
     *built = (built_mipmap){plan, use, gamma};
     mipmap *result = &built->mipmap;
-    tables lookup;
-    fill_tables(&lookup, gamma);
+    level_tables lookup;
+    ph_fill_level_tables(&lookup, gamma);
     uint32_t *next = (uint32_t *)(built + 1);
     for (int i = converts ? 0 : 1; i < plan.level_count; i++) {
         uint32_t *own = next;
