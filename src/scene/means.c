@@ -6,7 +6,6 @@
 #include "scene/smoothing.h"
 
 enum {
-
     FACES_AT_ONCE = ANGLE_BATCH / 3,
     MAX_SHARES = 16 /* each of which looks through all the indices */
 };
