@@ -62,8 +62,8 @@ static void find_sheets(wedge *wedges, size_t count) {
     fan_edges fan;
     fan.wedges = wedges;
     fan.count = count;
-    memset(fan.previous + (count - 1) / AT_ONCE * AT_ONCE, 0, sizeof(uint32_t[AT_ONCE]));
-    memset(fan.next + (count - 1) / AT_ONCE * AT_ONCE, 0, sizeof(uint32_t[AT_ONCE]));
+    for (size_t i = count; i % AT_ONCE != 0; i++)
+        fan.previous[i] = fan.next[i] = 0;
     for (size_t i = 0; i < count; i++) {
         fan.previous[i] = wedges[i].previous;
         fan.next[i] = wedges[i].next;
