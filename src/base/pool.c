@@ -13,11 +13,6 @@
 /* Waking a thread takes as long as a small frame, so a waiting one polls this long first. */
 static const double POLL_SECONDS = 200e-6;
 
-enum {
-    NO_CORE = -1,
-    FEW_THREADS = 8 /* with more, one shared core costs less than telling every helper */
-};
-
 typedef struct helper {
     pool *owner;
     pthread_t thread;
@@ -26,7 +21,6 @@ typedef struct helper {
 struct pool {
     int threads, started; /* started counts helpers, which are threads 1 and up */
     pid_t process;        /* in which they were started */
-    int reserved_core;    /* for the caller */
     pthread_mutex_t lock;
     pthread_cond_t changed;
     atomic_int sleepers;
@@ -46,16 +40,12 @@ struct pool {
 static bool has_work(pool *workers) { return workers->open || workers->stopping; }
 static bool is_quiet(pool *workers) { return workers->busy == 0; }
 
-static bool poll_for(pool *workers, bool (*condition)(pool *)) {
+static void wait_until(pool *workers, bool (*condition)(pool *)) {
     if (condition(workers))
-        return true;
+        return;
     for (const double end = seconds_now() + POLL_SECONDS; seconds_now() < end; sched_yield())
         if (condition(workers))
-            return true;
-    return false;
-}
-
-static void sleep_until(pool *workers, bool (*condition)(pool *)) {
+            return;
     pthread_mutex_lock(&workers->lock);
     workers->sleepers++;
     while (!condition(workers))
@@ -81,17 +71,14 @@ static void take_tasks(pool *workers, int thread) {
 static void *help(void *argument) {
     const helper *self = argument;
     pool *workers = self->owner;
-    for (;;) {
-        if (!poll_for(workers, has_work))
-            sleep_until(workers, has_work);
-        if (workers->stopping)
-            return NULL;
+    for (wait_until(workers, has_work); !workers->stopping; wait_until(workers, has_work)) {
         workers->busy++;
         if (workers->open)
             take_tasks(workers, (int)(self - workers->helpers) + 1);
         if (--workers->busy == 0)
             wake_sleepers(workers);
     }
+    return NULL;
 }
 
 /* A fork() copies the pool, but not its threads. */
@@ -101,6 +88,18 @@ static void forget_helpers(pool *workers) {
     workers->sleepers = workers->busy = 0;
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->changed, NULL);
+}
+
+/* A system that has been idle may start a thread on its parent's core, and leave both there for
+ * longer than a whole command takes. */
+static void move_to_another_core(pthread_t thread) {
+    cpu_set_t usable;
+    if (sched_getaffinity(0, sizeof usable, &usable) != 0)
+        return;
+    cpu_set_t others = usable;
+    CPU_CLR((size_t)sched_getcpu(), &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        (void)pthread_setaffinity_np(thread, sizeof usable, &usable);
 }
 
 /* If the system refuses a thread, the others do its share. */
@@ -115,26 +114,11 @@ static void start_helpers(pool *workers, int wanted) {
     for (; workers->started < wanted; workers->started++) {
         helper *fresh = &workers->helpers[workers->started];
         fresh->owner = workers;
-        workers->reserved_core = NO_CORE;
         if (pthread_create(&fresh->thread, NULL, help, fresh) != 0)
             break;
+        move_to_another_core(fresh->thread);
     }
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
-}
-
-/* A system that has been idle may put two busy threads on one core, and leave them there for longer
- * than a whole command takes. So helpers may use every core of the caller's but the one it is on.
- */
-static void reserve_core(pool *workers, int core) {
-    cpu_set_t cores;
-    if (core == workers->reserved_core || workers->threads > FEW_THREADS ||
-        sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return;
-    workers->reserved_core = core;
-    if (core != NO_CORE && CPU_COUNT(&cores) > 1)
-        CPU_CLR((size_t)core, &cores);
-    for (int i = 0; i < workers->started; i++)
-        (void)pthread_setaffinity_np(workers->helpers[i].thread, sizeof cores, &cores);
 }
 
 pool *ph_pool_create(int threads) {
@@ -151,7 +135,6 @@ pool *ph_pool_create(int threads) {
 
 void ph_pool_destroy(pool *workers) {
     if (workers && workers->process == getpid()) {
-        reserve_core(workers, NO_CORE);
         workers->stopping = true;
         wake_sleepers(workers);
         for (int i = 0; i < workers->started; i++)
@@ -171,7 +154,6 @@ void ph_pool_run(pool *workers, size_t count, pool_task *task, void *context) {
         return;
     }
     start_helpers(workers, (int)MIN(count, (size_t)workers->threads) - 1);
-    reserve_core(workers, sched_getcpu());
     workers->task = task;
     workers->context = context;
     workers->count = count;
@@ -179,10 +161,7 @@ void ph_pool_run(pool *workers, size_t count, pool_task *task, void *context) {
     workers->open = true;
     wake_sleepers(workers);
     take_tasks(workers, 0);
-    if (poll_for(workers, is_quiet))
-        return;
-    reserve_core(workers, NO_CORE); /* a helper may be waiting for a core */
-    sleep_until(workers, is_quiet);
+    wait_until(workers, is_quiet);
 }
 
 typedef struct ranges {
