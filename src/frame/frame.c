@@ -48,13 +48,11 @@ void ph_place_samples(view_constants *view, int count) {
         {8, 1},  {4, 2},  {2, 12}, {0, 8},   {15, 4},  {14, 15}, {1, 0}};
     const int first = (count - 1) / 3;
     view->samples = count;
-    view->sample_mean = 0;
     view->sample_inset = SUBPIXELS;
     for (int i = 0; i < view->samples; i++) {
         view->sample_x[i] = positions[first + i][0] * (SUBPIXELS / 16);
         view->sample_y[i] = positions[first + i][1] * (SUBPIXELS / 16);
         view->sample_inset = MIN(view->sample_inset, view->sample_x[i]);
-        view->sample_mean += (float)view->sample_x[i] / (float)(SUBPIXELS * view->samples);
     }
 }
 

@@ -107,7 +107,6 @@ typedef struct QUAD_ALIGNED view_constants {
     int width, height, samples;
     int32_t sample_x[MAX_SAMPLES], sample_y[MAX_SAMPLES]; /* subpixels from the pixel's corner */
     int32_t sample_inset; /* no sample is nearer to the pixel's edge; subpixels */
-    float sample_mean;    /* of either coordinate, in pixels */
     /* The ray through (x, y) pixels from the picture's centre passes, at w = 1, through
      * (x, y) * pixel_size + ray_centre in view space. */
     float pixel_size[2], ray_centre[2];

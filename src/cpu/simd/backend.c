@@ -6,23 +6,20 @@ static void draw_opaque(tile *workspace, const tile_row *row) {
     draw_clusters(workspace, row, 0, row->opaque_count, SIZE_MAX);
 }
 
-static size_t first_sample(const tile *workspace, int block_x, int block_y) {
-    return (size_t)(block_y * BLOCKS_ACROSS + block_x) * (size_t)workspace->frame->view.samples *
-           BLOCK_PIXELS;
-}
-
 static void add_nearest(tile *workspace, bool list_mixed) {
     const rect blocks = workspace->touched;
-    add_fragments(workspace, &workspace->nearest, first_sample(workspace, blocks.x0, blocks.y0),
-                  blocks, list_mixed);
+    add_fragments(workspace, &workspace->nearest,
+                  first_sample(blocks.x0, blocks.y0, workspace->frame->view.samples), blocks,
+                  list_mixed);
 }
 
 static void clear_nearest(const tile *workspace) {
     const rect blocks = workspace->touched;
+    const int count = workspace->frame->view.samples;
     for (int y = blocks.y0; y <= blocks.y1; y++) {
-        const size_t first = first_sample(workspace, blocks.x0, y);
+        const size_t first = first_sample(blocks.x0, y, count);
         memset(workspace->nearest.keys + first, 0,
-               (first_sample(workspace, blocks.x1 + 1, y) - first) * sizeof(float));
+               (first_sample(blocks.x1 + 1, y, count) - first) * sizeof(float));
     }
 }
 

@@ -47,9 +47,13 @@ KERNEL float pass_through(const tile *workspace, size_t fours, uint32_t spot, fl
     return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
 
+/* The place of a block's. */
+KERNEL size_t first_sample(int x, int y, int samples_per_pixel) {
+    return (size_t)(y * BLOCKS_ACROSS + x) * (size_t)samples_per_pixel * BLOCK_PIXELS;
+}
+
 KERNEL float *keys_of_block(const tile *workspace, int x, int y, int samples_per_pixel) {
-    return workspace->nearest.keys +
-           (ptrdiff_t)(y * BLOCKS_ACROSS + x) * samples_per_pixel * BLOCK_PIXELS;
+    return workspace->nearest.keys + first_sample(x, y, samples_per_pixel);
 }
 
 /* The least of a block's keys is in one of the lanes. */
